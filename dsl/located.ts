@@ -1,0 +1,152 @@
+import { DefinitionError, type Diagnostic, type Note, type Place } from "./diagnostic.ts";
+
+export type Path = readonly PropertyKey[];
+
+/** Finds the parts of one document. Asked only when a place is shown, so it may be slow. */
+export interface Origin {
+  readonly file: string;
+  /** The place of `path`, or of its nearest ancestor, then the calls that led there. */
+  places(path: Path, part: "key" | "value"): [Place, ...Place[]];
+  /** Whether the value holds YAML anchors for use elsewhere. */
+  hasAnchor?(path: Path): boolean;
+}
+
+/** A value from a user's file, and the means to say where it stands. */
+export class Located {
+  constructor(
+    readonly value: unknown,
+    readonly origin: Origin,
+    readonly path: Path = [],
+    /** The flowgroup or instance that brought this template or blueprint in. */
+    private readonly user?: Located,
+    private readonly part: "key" | "value" = "value",
+  ) {}
+
+  at(...path: Path): Located {
+    const value = path.reduce<unknown>(childOf, this.value);
+    return new Located(value, this.origin, [...this.path, ...path], this.user);
+  }
+
+  /** The entries of a mapping, without the empty ones. */
+  fields(): Map<string, Located> {
+    const keys = Object.keys(isMapping(this.value) ? withoutEmpty(this.value) : {});
+    return new Map(keys.map((key) => [key, this.at(key)]));
+  }
+
+  key(): Located {
+    return new Located(this.path.at(-1), this.origin, this.path, this.user, "key");
+  }
+
+  holding(value: unknown): Located {
+    return new Located(value, this.origin, this.path, this.user);
+  }
+
+  usedBy(user: Located): Located {
+    return new Located(this.value, this.origin, this.path, user);
+  }
+
+  places(): [Place, ...Place[]] {
+    return [...this.origin.places(this.path, this.part), ...this.user?.places() ?? []];
+  }
+}
+
+/** Collects every problem of a run. */
+export class Problems {
+  readonly diagnostics: Diagnostic[] = [];
+
+  error(at: Located | undefined, message: string, earlier?: Located): void {
+    this.add("error", at, message, earlier);
+  }
+
+  warn(at: Located | undefined, message: string): void {
+    this.add("warning", at, message);
+  }
+
+  /** Runs a step that throws on its first fault, and keeps that fault. */
+  attempt<T>(step: () => T): T | undefined {
+    try {
+      return step();
+    } catch (error) {
+      if (!(error instanceof DefinitionError)) throw error;
+      this.diagnostics.push(...error.diagnostics);
+    }
+  }
+
+  /** The items of an optional list. */
+  itemsOf(list: Located | undefined): Located[] {
+    if (!list || isEmpty(list.value)) return [];
+    if (Array.isArray(list.value)) return Array.from(list.value, (_, index) => list.at(index));
+    this.error(list, `"${String(list.path.at(-1))}" must be a list. Start each item with "- ".`);
+    return [];
+  }
+
+  /** The content of an optional mapping. */
+  entriesOf(mapping: Located | undefined): Record<string, unknown> {
+    if (!mapping || isEmpty(mapping.value)) return {};
+    if (isMapping(mapping.value)) return mapping.value;
+    this.error(mapping, 'Expected a mapping of "name: value" lines.');
+    return {};
+  }
+
+  /** Returns the warnings, or throws everything if there is an error. */
+  settle(): Diagnostic[] {
+    const failed = this.diagnostics.some(({ severity }) => severity === "error");
+    if (failed) throw new DefinitionError(this.diagnostics);
+    return this.diagnostics;
+  }
+
+  private add(
+    severity: Diagnostic["severity"],
+    at: Located | undefined,
+    message: string,
+    earlier?: Located,
+  ): void {
+    const [place, ...uses] = at?.places() ?? [];
+    const notes: Note[] = uses.map((place) => ({ label: "used here", place }));
+    for (const [index, place] of earlier?.places().entries() ?? []) {
+      notes.push({ label: index === 0 ? "the other is here" : "which is used here", place });
+    }
+    this.diagnostics.push({ severity, message: message.trimEnd(), place, notes });
+  }
+}
+
+export function childOf(parent: unknown, key: PropertyKey): unknown {
+  const owns = typeof parent === "object" && parent !== null && Object.hasOwn(parent, key);
+  return owns ? Reflect.get(parent, key) : undefined;
+}
+
+export function isMapping(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+export function isScalar(value: unknown): value is string | number | bigint | boolean {
+  return value !== undefined && typeof value !== "object" && typeof value !== "function";
+}
+
+export function isEmpty(value: unknown): boolean {
+  return value === undefined || value === null || value === "" ||
+    (Array.isArray(value) && value.length === 0);
+}
+
+/** An empty value counts as absent. */
+export function withoutEmpty(mapping: Record<string, unknown>): Record<string, unknown> {
+  if (!Object.values(mapping).some(isEmpty)) return mapping;
+  return Object.fromEntries(Object.entries(mapping).filter(([, value]) => !isEmpty(value)));
+}
+
+/** Copies `value` with each string in it replaced. `path` is valid only during the call. */
+export function mapStrings(
+  value: unknown,
+  replace: (text: string, path: Path) => unknown,
+  path: PropertyKey[] = [],
+): unknown {
+  if (typeof value === "string") return replace(value, path);
+  if (typeof value !== "object" || value === null) return value;
+  const copy = (Array.isArray(value) ? [...value] : { ...value }) as Record<string, unknown>;
+  for (const key of Array.isArray(value) ? value.keys() : Object.keys(value)) {
+    path.push(key);
+    copy[key] = mapStrings(copy[key], replace, path);
+    path.pop();
+  }
+  return copy;
+}

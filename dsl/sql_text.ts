@@ -1,0 +1,109 @@
+// Just enough of Spark's lexer to tell code from quotes and comments.
+
+const QUOTE_OR_COMMENT =
+  /\b[rR](?:'[^']*'|"[^"]*")|'[^'\\]*(?:\\.[^'\\]*)*'|"[^"\\]*(?:\\.[^"\\]*)*"|`[^`]*`|--(?:\\\n|[^\r\n])*|\/\*/gs;
+
+/** Rewrites each string, quoted name and comment of `sql`. */
+function replaceLexemes(sql: string, replace: (lexeme: string) => string): string {
+  let result = "";
+  let start = 0;
+  for (;;) {
+    QUOTE_OR_COMMENT.lastIndex = start;
+    const match = QUOTE_OR_COMMENT.exec(sql);
+    const end = match &&
+      (match[0] === "/*" ? commentEnd(sql, match.index) : match.index + match[0].length);
+    if (!match || !end) return result + sql.slice(start);
+    result += sql.slice(start, match.index) + replace(sql.slice(match.index, end));
+    start = end;
+  }
+}
+
+/** Spark's block comments nest. */
+function commentEnd(sql: string, start: number): number | undefined {
+  let depth = 0;
+  for (const mark of sql.slice(start).matchAll(/\/\*|\*\//g)) {
+    depth += mark[0] === "/*" ? 1 : -1;
+    if (depth === 0) return start + mark.index + 2;
+  }
+}
+
+function isComment(lexeme: string): boolean {
+  return lexeme.startsWith("--") || lexeme.startsWith("/*");
+}
+
+/** `sql` at the same length, with comments blanked and quoted text replaced by `?`. */
+function codeOf(sql: string): string {
+  return replaceLexemes(sql, (lexeme) => (isComment(lexeme) ? " " : "?").repeat(lexeme.length));
+}
+
+/** Why `sql` is not one whole query or condition, which could change the SQL around it. */
+export function sqlProblem(sql: string, kind: "query" | "condition"): string | undefined {
+  const code = codeOf(sql);
+  const statement = code.slice(0, statementEnd(code));
+  if (/['"`]|\/\*/.test(code)) return "has a quote or comment that is never closed";
+  if (/[‘’“”]/.test(code)) return "has typographic quotes. Retype them as plain ones";
+  if (statement.trim() === "") return "holds no SQL";
+  if (statement.includes(";")) return `must be one ${kind}, but has a ";" before its end`;
+  if (!isBalanced(statement)) return "has unbalanced parentheses";
+  if (escapeVariables(sql).includes("${")) {
+    return "has ${ outside a string, where Spark would replace it";
+  }
+  if (kind === "condition") {
+    return /^\s*where\b/i.test(code) ? 'is a condition: leave out the word "WHERE"' : undefined;
+  }
+  const reads = /^[\s(]*(select|with|from|values|table)\b/i.test(code);
+  const writes =
+    /\b(insert\s+(into|overwrite)|merge\s+into)\b|\)\s*(delete\s+from|update\s+\S+\s+set)\b/i;
+  return reads && !writes.test(code)
+    ? undefined
+    : "must be a query that only reads, such as SELECT";
+}
+
+function statementEnd(code: string): number {
+  let end = code.length;
+  while (end > 0 && /[\s;]/.test(code[end - 1])) end--;
+  return end;
+}
+
+function isBalanced(code: string): boolean {
+  let depth = 0;
+  for (const [bracket] of code.matchAll(/[()]/g)) {
+    if ((depth += bracket === "(" ? 1 : -1) < 0) return false;
+  }
+  return depth === 0;
+}
+
+/** `sql` in parentheses, where neither a closing `;` nor a closing comment can do harm. */
+export function parenthesized(sql: string): string {
+  const code = codeOf(sql);
+  const body = code.includes(";")
+    ? sql.replace(/;/g, (mark, at) => code[at] === ";" ? "" : mark)
+    : sql;
+  if (codeOf(`${body})`).endsWith(")")) return `(${body})`;
+  // A backslash right before the line break would continue the comment.
+  return `(${body}${body.endsWith("\\") ? " " : ""}\n)`;
+}
+
+/** Spark replaces `${…}` even inside quotes, so a literal one is spelt another way. */
+export function escapeVariables(sql: string): string {
+  if (!sql.includes("${")) return sql;
+  return replaceLexemes(sql, (lexeme) => {
+    if (lexeme.startsWith("`")) return lexeme;
+    const isRaw = /^r/i.test(lexeme);
+    return lexeme.replaceAll("${", () => isRaw ? `$${lexeme[1]} r${lexeme[1]}{` : "$\\{");
+  });
+}
+
+/** A Spark string literal, in which neither Spark nor Plumbline sees a token. */
+export function sqlString(text: string): string {
+  const escaped = text.replace(/['\\]/g, "\\$&")
+    .replace(/\{((?!\d+\})\w+)\}/g, "\\{$1\\}")
+    .replace(/(?<=[$%])\{/g, "\\{");
+  return `'${escaped}'`;
+}
+
+/** Every dotted name in `sql`: the tables that it reads are among them. */
+export function namesIn(sql: string): string[] {
+  const code = replaceLexemes(sql, (lexeme) => lexeme.startsWith("`") ? lexeme : " ");
+  return [...new Set(code.match(/(?:(?:`[^`]*`)+|\w+)(?:\s*\.\s*(?:(?:`[^`]*`)+|\w+))*/g))];
+}

@@ -1,0 +1,143 @@
+import { quoted, suggestion } from "./diagnostic.ts";
+import { childOf, isScalar } from "./located.ts";
+
+const MAX_LENGTH = 1_000_000;
+const MAX_DEPTH = 100;
+
+/** Text with its references replaced, or left in place with the reason why. */
+export interface Expansion {
+  readonly text: string;
+  readonly problem?: string;
+}
+
+/** Named values that may refer to each other. Each is resolved once, on first use. */
+abstract class Scope {
+  protected abstract readonly kind: string;
+  private readonly resolved = new Map<string, Expansion>();
+  private readonly resolving: string[] = [];
+
+  constructor(
+    protected readonly values: Readonly<Record<string, unknown>>,
+    /** Where a missing value should be defined. */
+    protected readonly home: string,
+  ) {}
+
+  abstract expand(text: string): Expansion;
+
+  /** Replaces each match of `pattern`, whose first group is a name. */
+  protected replace(
+    text: string,
+    pattern: RegExp,
+    expandMatch: (match: string, name: string) => Expansion,
+  ): Expansion {
+    const problems = new Set<string>();
+    let added = 0;
+    const result = text.replace(pattern, (match, name) => {
+      const { text, problem } = expandMatch(match, name);
+      if (problem) problems.add(problem);
+      else if ((added += text.length) <= MAX_LENGTH) return text;
+      else {problems.add(
+          `The ${this.kind}s here expand past the limit of ${MAX_LENGTH} characters.`,
+        );}
+      return match;
+    });
+    return { text: result, problem: [...problems].slice(0, 5).join(" ") || undefined };
+  }
+
+  protected defines(name: string): boolean {
+    return (childOf(this.values, name) ?? undefined) !== undefined;
+  }
+
+  protected lookUp(name: string, written: string): Expansion {
+    const known = this.resolved.get(name);
+    if (known) return known;
+    const problem = this.problemWith(name, written);
+    if (problem) return { text: written, problem };
+    this.resolving.push(name);
+    const expansion = this.expand(String(this.values[name]));
+    this.resolving.pop();
+    this.resolved.set(name, expansion);
+    return expansion;
+  }
+
+  private problemWith(name: string, written: string): string | undefined {
+    const { kind, resolving } = this;
+    if (!this.defines(name)) {
+      const others = Object.keys(this.values).filter((other) => other !== name);
+      const within = resolving.length > 0 ? ` in the value of "${resolving.at(-1)}"` : "";
+      return `Unknown ${kind} ${written}${within}. ${
+        suggestion(name, others, `Give it a value in ${this.home}.`)
+      }`;
+    }
+    if (!isScalar(this.values[name])) {
+      return `The ${kind} ${written} must be a single value in ${this.home}.`;
+    }
+    if (resolving.includes(name)) {
+      const cycle = [...resolving.slice(resolving.indexOf(name)), name].join(" -> ");
+      return `The ${kind}s in ${this.home} form a cycle: ${cycle}.`;
+    }
+    if (resolving.length >= MAX_DEPTH) {
+      return `The ${kind}s in ${this.home} nest past the limit of ${MAX_DEPTH} levels.`;
+    }
+  }
+}
+
+/** A flowgroup's `%{name}` variables. They resolve first, so they may hold or form tokens. */
+export class Variables extends Scope {
+  protected readonly kind = "variable";
+
+  constructor(values: Readonly<Record<string, unknown>>) {
+    super(values, `the flowgroup's "variables"`);
+  }
+
+  expand(text: string): Expansion {
+    if (!text.includes("%{")) return { text };
+    return this.replace(text, /%\{([\w.-]+)\}/g, (match, name) => this.lookUp(name, match));
+  }
+
+  /** The list that `text` stands for, if it is a single variable that holds one. */
+  listFor(text: string): unknown[] | undefined {
+    const value = text.startsWith("%{") && childOf(this.values, text.slice(2, -1));
+    return Array.isArray(value) ? value : undefined;
+  }
+}
+
+/** An environment's `${name}` and `{name}` tokens. `$${` is a literal `${`. */
+export class Tokens extends Scope {
+  protected readonly kind = "token";
+
+  constructor(
+    values: Readonly<Record<string, unknown>>,
+    home: string,
+    /** What `${secret:<reference>}` becomes. Without it, secrets are refused. */
+    private readonly secret?: (reference: string) => Expansion,
+  ) {
+    super(values, home);
+  }
+
+  withSecrets(secret: (reference: string) => Expansion): Tokens {
+    return new Tokens(this.values, this.home, secret);
+  }
+
+  expand(text: string): Expansion {
+    if (!text.includes("{")) return { text };
+    return this.replace(text, /\$\$\{|(?:\$\{|\{(?=\w+\}))([^{}\n]*)\}?/g, (match, name) => {
+      if (match === "$${") return { text: "${" };
+      if (match.startsWith("{")) {
+        return this.defines(name) ? this.lookUp(name, match) : { text: match };
+      }
+      if (!match.endsWith("}")) {
+        return {
+          text: match,
+          problem: `${quoted(match)} is never closed. For a literal \${, write $\${.`,
+        };
+      }
+      if (!name.startsWith("secret:")) return this.lookUp(name, match);
+      return this.secret?.(name.slice("secret:".length)) ?? {
+        text: match,
+        problem:
+          `${match} is refused in a test, because the secret would reach the query plan and the event log.`,
+      };
+    });
+  }
+}
