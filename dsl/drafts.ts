@@ -2,6 +2,7 @@
 import { nearMiss, quoted } from "./diagnostic.ts";
 import { asKeyword } from "./fields.ts";
 import { isMapping, type Located, type Problems } from "./located.ts";
+import { Variables } from "./tokens.ts";
 
 /** A flowgroup as written, with what it inherits. */
 export interface Draft {
@@ -9,6 +10,8 @@ export interface Draft {
   readonly fields: ReadonlyMap<string, Located>;
   /** The parameters of the blueprint instance that it comes from. */
   readonly parameters?: Readonly<Record<string, unknown>>;
+  /** The rendered actions of its template. */
+  readonly templateActions?: readonly Located[];
 }
 
 const INHERITED = [
@@ -20,7 +23,7 @@ const INHERITED = [
   "job_name",
 ];
 const LIST_KEYS = [...INHERITED, "flowgroups", "description"];
-const FLOWGROUP_KEYS = [
+export const FLOWGROUP_KEYS = [
   ...INHERITED,
   "flowgroup",
   "description",
@@ -60,6 +63,11 @@ export function draftOf(at: Located, problems: Problems): Draft[] {
     reportStray(field, FLOWGROUP_KEYS, isSharedWithLhp(fields) ? "warn" : "error", problems);
   }
   return [{ at, fields }];
+}
+
+export function variablesOf({ fields, parameters }: Draft): Variables {
+  const own = fields.get("variables")?.value;
+  return new Variables({ ...parameters, ...isMapping(own) ? own : {} });
 }
 
 /** LHP ignores unknown keys, so the flowgroups that it builds may well have some. */

@@ -88,10 +88,13 @@ export class Problems {
     return {};
   }
 
+  hasErrors(): boolean {
+    return this.diagnostics.some(({ severity }) => severity === "error");
+  }
+
   /** Returns the warnings, or throws everything if there is an error. */
   settle(): Diagnostic[] {
-    const failed = this.diagnostics.some(({ severity }) => severity === "error");
-    if (failed) throw new DefinitionError(this.diagnostics);
+    if (this.hasErrors()) throw new DefinitionError(this.diagnostics);
     return this.diagnostics;
   }
 

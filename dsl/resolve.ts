@@ -1,10 +1,10 @@
 // Turns a flowgroup as written into the model: variables, then templates, tokens and the schema.
 import { quoted, suggestion } from "./diagnostic.ts";
-import { type Draft, LHP_ACTIONS } from "./drafts.ts";
+import { type Draft, LHP_ACTIONS, variablesOf } from "./drafts.ts";
 import { asKeyword, checkedText, listOf, text, type z } from "./fields.ts";
 import { isEmpty, isMapping, type Located, mapStrings, type Problems } from "./located.ts";
 import type { DataTest } from "./model.gen.ts";
-import { type Tokens, Variables } from "./tokens.ts";
+import type { Tokens } from "./tokens.ts";
 import { reportMissing, validateTest } from "./validate.ts";
 
 /** A validated flowgroup, with its tokens resolved. */
@@ -36,7 +36,6 @@ export interface Context {
   readonly tokens: Tokens;
   /** Whether a pipeline's tests are validated and included. */
   includesTestsOf(pipeline: string): boolean;
-  templateActions(draft: Draft, variables: Variables): Located[];
 }
 
 /** A name that is safe as one file or folder name on every platform. */
@@ -55,13 +54,11 @@ const tagList = listOf(text);
 export function resolveFlowgroup(draft: Draft, context: Context): Resolved {
   const { at, fields } = draft;
   const { problems } = context;
-  const variables = new Variables({
-    ...draft.parameters,
-    ...problems.entriesOf(fields.get("variables")),
-  });
+  problems.entriesOf(fields.get("variables"));
+  const variables = variablesOf(draft);
   const written = [
     ...problems.itemsOf(fields.get("actions")),
-    ...context.templateActions(draft, variables),
+    ...draft.templateActions ?? [],
   ];
 
   const expand = (value: Located, report: (at: Located, problem: string) => void): Located => {

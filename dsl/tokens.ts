@@ -1,5 +1,6 @@
 import { quoted, suggestion } from "./diagnostic.ts";
 import { childOf, isScalar } from "./located.ts";
+import { sparkName } from "./names.ts";
 
 const MAX_LENGTH = 1_000_000;
 const MAX_DEPTH = 100;
@@ -102,7 +103,10 @@ export class Variables extends Scope {
   }
 }
 
-/** An environment's `${name}` and `{name}` tokens. `$${` is a literal `${`. */
+/** `$${`, then `${name:…}` with tokens inside it, then `${…}` closed or not, or a bare `{word}`. */
+const TOKEN = /\$\$\{|\$\{name:(?:[^{}]|\{\w+\})*\}|(?:\$\{|\{(?=\w+\}))([^{}\n]*)\}?/g;
+
+/** An environment's `${name}` and `{name}` tokens. */
 export class Tokens extends Scope {
   protected readonly kind = "token";
 
@@ -121,23 +125,29 @@ export class Tokens extends Scope {
 
   expand(text: string): Expansion {
     if (!text.includes("{")) return { text };
-    return this.replace(text, /\$\$\{|(?:\$\{|\{(?=\w+\}))([^{}\n]*)\}?/g, (match, name) => {
-      if (match === "$${") return { text: "${" };
-      if (match.startsWith("{")) {
-        return this.defines(name) ? this.lookUp(name, match) : { text: match };
-      }
-      if (!match.endsWith("}")) {
-        return {
-          text: match,
-          problem: `${quoted(match)} is never closed. For a literal \${, write $\${.`,
-        };
-      }
-      if (!name.startsWith("secret:")) return this.lookUp(name, match);
-      return this.secret?.(name.slice("secret:".length)) ?? {
-        text: match,
-        problem:
-          `${match} is refused in a test, because the secret would reach the query plan and the event log.`,
-      };
-    });
+    return this.replace(text, TOKEN, (match, name) => this.expandToken(match, name));
+  }
+
+  private expandToken(match: string, name: string | undefined): Expansion {
+    const refuse = (problem: string): Expansion => ({ text: match, problem });
+    if (match === "$${") return { text: "${" };
+    if (name === undefined) {
+      const { text, problem } = this.expand(match.slice("${name:".length, -1));
+      const sql = !/\{\w+\}/.test(text) && sparkName(text);
+      return sql
+        ? { text: sql, problem }
+        : refuse(problem ?? `${quoted(text)} is not a table or column name.`);
+    }
+    if (match.startsWith("{")) {
+      return this.defines(name) ? this.lookUp(name, match) : { text: match };
+    }
+    if (!match.endsWith("}")) {
+      return refuse(`${quoted(match)} is never closed. For a literal \${, write $\${.`);
+    }
+    if (!name.startsWith("secret:")) return this.lookUp(name, match);
+    return this.secret?.(name.slice("secret:".length)) ??
+      refuse(
+        `${match} is refused in a test, because the secret would reach the query plan and the event log.`,
+      );
   }
 }

@@ -1,0 +1,33 @@
+import { checkCollisions } from "../dsl/collisions.ts";
+import { Problems } from "../dsl/located.ts";
+import type { FlowgroupDefinition } from "../dsl/flowgroup.ts";
+import { parseFlowgroups, type ParseOptions } from "../dsl/parse.ts";
+import type { Flowgroup } from "../dsl/resolve.ts";
+import { flowgroupFile, type GeneratedFile } from "./lakeflow.ts";
+
+/**
+ * The Lakeflow Python of each flowgroup that has tests. It takes models, and TypeScript
+ * definitions, which it resolves with `options`. It does not touch the disk.
+ *
+ * ```ts
+ * import { flowgroup, generate, uniqueness } from "@plumbline/plumbline";
+ *
+ * const actions = [uniqueness({ source: "${db}.orders", columns: ["id"] })];
+ * const [file] = generate([flowgroup({ pipeline: "quality", flowgroup: "orders", actions })], {
+ *   tokens: { db: "main.silver" },
+ * });
+ * console.log(file.path); // quality/orders.py
+ * ```
+ */
+export function generate(
+  flowgroups: readonly (Flowgroup | FlowgroupDefinition)[],
+  options: ParseOptions = {},
+): GeneratedFile[] {
+  const models = flowgroups.flatMap((each) =>
+    "sharedWithLhp" in each ? each : parseFlowgroups([each], options)
+  );
+  const problems = new Problems();
+  checkCollisions(models, problems);
+  problems.settle();
+  return models.filter(({ actions }) => actions.length > 0).map((each) => flowgroupFile(each));
+}

@@ -1,0 +1,36 @@
+/**
+ * Data tests as code for Databricks Lakeflow: typed builders, the model that they share with YAML,
+ * and the generator of Lakeflow Python.
+ *
+ * ```ts
+ * import { flowgroup, generate, table, uniqueness } from "@plumbline/plumbline";
+ *
+ * const orders = table<{ order_id: number }>("main.silver.orders");
+ * const actions = [uniqueness({ source: orders, columns: ["order_id"] }).onViolation("warn")];
+ * const [file] = generate([flowgroup({ pipeline: "quality", flowgroup: "orders", actions })]);
+ * console.log(file.text);
+ * ```
+ *
+ * @module
+ */
+export type { TestBuilder } from "./dsl/builder.ts";
+export * from "./dsl/builders.ts";
+export { DefinitionError, type Diagnostic, type Note, type Place } from "./dsl/diagnostic.ts";
+export { flowgroup, type FlowgroupDefinition } from "./dsl/flowgroup.ts";
+export * from "./dsl/helpers.ts";
+export type * from "./dsl/model.gen.ts";
+export type * from "./dsl/options.ts";
+export { parseFlowgroups, type ParseOptions, parseYaml } from "./dsl/parse.ts";
+export type { Flowgroup } from "./dsl/resolve.ts";
+export {
+  type AnyRow,
+  type Column,
+  type Columns,
+  type Matching,
+  type Source,
+  type StructPath,
+  type Table,
+  table,
+} from "./dsl/table.ts";
+export { generate } from "./generators/generate.ts";
+export type { GeneratedFile } from "./generators/lakeflow.ts";
