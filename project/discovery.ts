@@ -1,0 +1,65 @@
+// Which files declare flowgroups, blueprints and blueprint instances.
+import { quoted } from "../dsl/diagnostic.ts";
+import { isScalar, type Located, type Problems } from "../dsl/located.ts";
+import { filesUnder, YAML_FILE } from "./files.ts";
+import type { Settings } from "./settings.ts";
+
+/** A name that starts with `_` marks a helper module. */
+export const MODULE_FILE = /(?:^|\/)[^_/][^/]*\.ts$/i;
+
+export interface Discovery {
+  readonly flowgroups: ReadonlySet<string>;
+  readonly blueprints: readonly string[];
+  /** The files that may hold an instance. `include` does not narrow them. */
+  readonly instances: ReadonlySet<string>;
+  /** The files under `pipelines/` that `include` leaves out. */
+  readonly excluded: readonly string[];
+}
+
+export async function discover(
+  root: string,
+  settings: Settings,
+  problems: Problems,
+): Promise<Discovery> {
+  const select = async (
+    setting: Located,
+    candidates: (base: string) => string[],
+    prefix = "",
+  ): Promise<string[]> => {
+    const { baseOf, matcher } = await import("./patterns.ts");
+    return (isScalar(setting.value) ? [setting] : problems.itemsOf(setting)).flatMap((entry) => {
+      const pattern = String(entry.value).replaceAll("\\", "/").replace(/^\.\//, "");
+      const matches = matcher(pattern);
+      // A bare file name matches in any folder.
+      const found = candidates(baseOf(pattern))
+        .filter((file) => matches(file.slice(prefix.length)) || file.endsWith(`/${pattern}`));
+      if (found.length === 0) {
+        problems.warn(
+          entry,
+          `${quoted(pattern)} matches no file. Patterns start from ${
+            prefix || "the project root"
+          }.`,
+        );
+      }
+      return found;
+    });
+  };
+  const yamlUnder = (folder: string): string[] =>
+    filesUnder(root, folder).filter((file) => YAML_FILE.test(file));
+
+  const all = filesUnder(root, "pipelines").filter((file) =>
+    YAML_FILE.test(file) || MODULE_FILE.test(file)
+  );
+  const { include, blueprint_include, instance_include } = settings;
+  const included = new Set(include ? await select(include, () => all, "pipelines/") : all);
+  const blueprints = new Set(
+    blueprint_include ? await select(blueprint_include, yamlUnder) : yamlUnder("blueprints"),
+  );
+  const instances = instance_include ? await select(instance_include, yamlUnder) : all;
+  return {
+    flowgroups: new Set(all.filter((file) => included.has(file) && !blueprints.has(file))),
+    blueprints: [...blueprints],
+    instances: new Set(instances.filter((file) => YAML_FILE.test(file) && !blueprints.has(file))),
+    excluded: all.filter((file) => !included.has(file) && !blueprints.has(file)),
+  };
+}

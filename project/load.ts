@@ -1,0 +1,96 @@
+// Loads a project: every flowgroup resolved for one environment, or every problem.
+import { checkCollisions } from "../dsl/collisions.ts";
+import { DefinitionError, type Diagnostic, quoted, suggestion } from "../dsl/diagnostic.ts";
+import { type Draft, draftsIn } from "../dsl/drafts.ts";
+import { type Located, Problems } from "../dsl/located.ts";
+import { type Resolved, resolveFlowgroup } from "../dsl/resolve.ts";
+import { readYaml } from "../dsl/yaml.ts";
+import { Blueprints, blueprintUse } from "./blueprints.ts";
+import { discover, MODULE_FILE } from "./discovery.ts";
+import { readEnvironment } from "./environment.ts";
+import { readText } from "./files.ts";
+import { warnOfLhpDifferences } from "./lhp_warnings.ts";
+import { readSettings, type Settings } from "./settings.ts";
+import { Templates } from "./templates.ts";
+
+export interface LoadOptions {
+  readonly root: string;
+  readonly env: string;
+  readonly includeTests: boolean;
+  /** Only these pipelines. Default: all. */
+  readonly pipelines?: readonly string[];
+}
+
+export interface Project {
+  readonly root: string;
+  readonly flowgroups: readonly Resolved[];
+  /** The files under `pipelines/` that the patterns in `lhp.yaml` leave out. */
+  readonly excluded: readonly string[];
+  readonly warnings: readonly Diagnostic[];
+}
+
+/** Throws a `DefinitionError` with every problem, if one of them is an error. */
+export async function loadProject(
+  { root, env, includeTests, pipelines }: LoadOptions,
+): Promise<Project> {
+  const problems = new Problems();
+  const settings = readSettings(root, problems);
+  const environment = problems.attempt(() => readEnvironment(root, env, problems));
+  const { drafts, excluded } = await readDrafts(root, settings, problems);
+  if (!environment) throw new DefinitionError(problems.diagnostics);
+
+  const isChosen = (pipeline: string): boolean => !pipelines || pipelines.includes(pipeline);
+  const context = {
+    problems,
+    tokens: environment.tokens,
+    includesTestsOf: (pipeline: string): boolean => includeTests && isChosen(pipeline),
+  };
+  const templates = new Templates(root, problems, includeTests);
+  const all: Resolved[] = [];
+  for (const draft of drafts) all.push(resolveFlowgroup(await templates.apply(draft), context));
+  checkCollisions(all, problems);
+  warnOfLhpDifferences(all, problems);
+
+  const known = [...new Set(all.map(({ pipeline }) => pipeline))];
+  if (all.length === 0 && !problems.hasErrors()) {
+    problems.error(undefined, `No flowgroup was found in pipelines/ of ${root}.`);
+  }
+  for (const pipeline of pipelines?.filter((each) => !known.includes(each)) ?? []) {
+    const hint = suggestion(pipeline, known, `It has ${known.join(", ")}.`);
+    problems.error(undefined, `The project has no pipeline ${quoted(pipeline)}. ${hint}`);
+  }
+  const flowgroups = all.filter(({ pipeline }) => isChosen(pipeline));
+  return { root, flowgroups, excluded, warnings: problems.settle() };
+}
+
+async function readDrafts(
+  root: string,
+  settings: Settings,
+  problems: Problems,
+): Promise<{ drafts: Draft[]; excluded: string[] }> {
+  const files = await discover(root, settings, problems);
+  const blueprints = new Blueprints(root, files.blueprints, problems);
+  const moduleFiles = [...files.flowgroups].filter((file) => MODULE_FILE.test(file));
+  const modules = moduleFiles.length === 0
+    ? undefined
+    : await (await import("./modules.ts")).importDocuments(root, moduleFiles, problems);
+
+  const documentsOf = (file: string): Located[] => {
+    if (MODULE_FILE.test(file)) return modules?.get(file) ?? [];
+    if (files.flowgroups.has(file)) return readYaml(readText(root, file), file);
+    // A file that `include` leaves out may be broken, and matters only as an instance.
+    const text = files.blueprints.length > 0 ? readText(root, file) : "";
+    return /^(use_)?blueprint\s*:/m.test(text) ? readYaml(text, file) : [];
+  };
+
+  const excluded = new Set(files.excluded);
+  const drafts = [...new Set([...files.flowgroups, ...files.instances])].flatMap((file) =>
+    (problems.attempt(() => documentsOf(file)) ?? []).flatMap((document) => {
+      const use = blueprintUse(document);
+      if (!use) return files.flowgroups.has(file) ? draftsIn(document, problems) : [];
+      excluded[files.instances.has(file) ? "delete" : "add"](file);
+      return files.instances.has(file) ? blueprints.expand(document, use) : [];
+    })
+  );
+  return { drafts, excluded: [...excluded] };
+}

@@ -1,0 +1,46 @@
+// Finds a project, and reads its `lhp.yaml`.
+import { dirname, join, resolve } from "node:path";
+import { DefinitionError, nearMiss, quoted } from "../dsl/diagnostic.ts";
+import type { Located, Problems } from "../dsl/located.ts";
+import { entriesIn, ifFound, readDocument, yamlNamed } from "./files.ts";
+
+/** The other keys are LHP's own. */
+const KEYS = ["include", "blueprint_include", "instance_include", "test_reporting"] as const;
+
+export type Settings = Partial<Record<typeof KEYS[number], Located>>;
+
+/** The named folder, or the nearest one upward that has `lhp.yaml` or `pipelines/`. */
+export function findProject(named?: string): string {
+  const has = (folder: string, name: string): boolean =>
+    !!ifFound(() => Deno.statSync(join(folder, name)));
+  if (named !== undefined) {
+    if (has(named, ".")) return resolve(named);
+    throw new DefinitionError(`The project folder ${resolve(named)} does not exist.`);
+  }
+  for (let folder = Deno.cwd();; folder = dirname(folder)) {
+    if (has(folder, "lhp.yaml") || has(folder, "pipelines")) return folder;
+    if (folder === dirname(folder)) {
+      throw new DefinitionError(
+        `Neither ${Deno.cwd()} nor a folder above it has lhp.yaml or pipelines/. ` +
+          'Name the project with --project, or start one with "init".',
+      );
+    }
+  }
+}
+
+export function readSettings(root: string, problems: Problems): Settings {
+  const document = problems.attempt(() => {
+    const file = yamlNamed("lhp", entriesIn(root).map(({ name }) => name));
+    return file === undefined ? undefined : readDocument(root, file);
+  });
+  problems.entriesOf(document);
+  const settings: Settings = {};
+  for (const [key, field] of document?.fields() ?? []) {
+    const meant = nearMiss(key, KEYS) as keyof Settings | undefined;
+    if (meant === key) settings[meant] = field;
+    else if (meant) {
+      problems.error(field.key(), `Unknown key ${quoted(key)}. Did you mean "${meant}"?`);
+    }
+  }
+  return settings;
+}
