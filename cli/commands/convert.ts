@@ -1,0 +1,34 @@
+import { resolve } from "node:path";
+import { DefinitionError, formatDiagnostic } from "../../dsl/diagnostic.ts";
+import { Problems } from "../../dsl/located.ts";
+import { writtenFlowgroups } from "../../dsl/written.ts";
+import { writeYaml } from "../../dsl/yaml.ts";
+import { typescriptModule } from "../../generators/typescript.ts";
+import { readDocuments, YAML_FILE } from "../../project/files.ts";
+import { importDocuments } from "../../project/modules.ts";
+import { type Arguments, UsageError } from "../arguments.ts";
+import { createFiles, exists } from "../new_files.ts";
+
+export async function execute({ operand, project = ".", output }: Arguments): Promise<number> {
+  const isYaml = YAML_FILE.test(operand ?? "");
+  if (!operand || !(isYaml || /\.ts$/i.test(operand))) {
+    throw new UsageError("Name a .yaml or .ts file to convert.");
+  }
+  const root = [".", project].map((folder) => resolve(folder)).find((folder) =>
+    exists(resolve(folder, operand))
+  );
+  if (!root) throw new DefinitionError(`${resolve(operand)} does not exist.`);
+
+  const problems = new Problems();
+  const documents = isYaml
+    ? readDocuments(root, operand)
+    : (await importDocuments(root, [operand], problems)).get(operand) ?? [];
+  const flowgroups = writtenFlowgroups(documents, problems);
+  for (const warning of problems.settle()) console.error(formatDiagnostic(warning));
+  if (flowgroups.length === 0) throw new DefinitionError(`${operand} holds no flowgroup.`);
+
+  const text = isYaml ? typescriptModule(flowgroups) : writeYaml(flowgroups);
+  if (output) createFiles(".", [{ path: output, text }]);
+  else console.log(text.slice(0, -1));
+  return 0;
+}

@@ -1,0 +1,92 @@
+import { dirname, join, resolve } from "node:path";
+import { DefinitionError, formatPlace } from "../../dsl/diagnostic.ts";
+import type { Engine } from "../../runner/engine.ts";
+import { htmlReport } from "../../runner/reports/html.ts";
+import { jsonReport } from "../../runner/reports/json.ts";
+import { junitReport } from "../../runner/reports/junit.ts";
+import {
+  explanationOf,
+  runTests,
+  severityOf,
+  tallyOf,
+  type TestResult,
+} from "../../runner/results.ts";
+import { type Arguments, UsageError } from "../arguments.ts";
+import { Progress } from "../progress.ts";
+import { openProject } from "../project.ts";
+import { selectTests } from "../selection.ts";
+import { aligned, colored, printable } from "../terminal.ts";
+
+const REPORTS = { json: jsonReport, junit: junitReport, html: htmlReport };
+const MARKS = {
+  pass: colored("green", "✓"),
+  warn: colored("yellow", "!"),
+  fail: colored("red", "✗"),
+  error: colored("red", "?"),
+};
+const CELL_WIDTH = 60;
+
+export async function execute(args: Arguments): Promise<number> {
+  const { format = "text", output, remote } = args;
+  if (output && format === "text") {
+    throw new UsageError("--output needs --format json, junit or html.");
+  }
+  if (remote && !remote.startsWith("sc://")) {
+    throw new UsageError("--remote must start with sc://.");
+  }
+  if (remote && (args.data || args.engine === "duckdb")) {
+    throw new UsageError(
+      "--remote reads real tables on Spark, so it takes neither --data nor --engine duckdb.",
+    );
+  }
+  const project = await openProject(args, true);
+  const tests = selectTests(project, args);
+  if (tests.length === 0) throw new DefinitionError("The project has no test to run.");
+  const engine = await engineFor(args, resolve(args.data ?? join(project.root, "data")));
+
+  const showsText = format === "text" || output !== undefined;
+  const results: TestResult[] = [];
+  {
+    using progress = new Progress(() =>
+      `${results.length} of ${tests.length} done, at ${tests[results.length]?.test.name}`
+    );
+    for await (const result of runTests(tests, engine)) {
+      results.push(result);
+      progress.clear();
+      if (showsText) console.log(describe(result));
+    }
+  }
+  if (showsText) console.log(`${tallyOf(results)} · ${(performance.now() / 1000).toFixed(1)}s`);
+  if (format !== "text") {
+    const report = REPORTS[format](results);
+    if (output) {
+      Deno.mkdirSync(dirname(output), { recursive: true });
+      Deno.writeTextFileSync(output, `${report}\n`);
+    } else console.log(report);
+  }
+  return results.map(severityOf).some((severity) => severity === "fail" || severity === "error")
+    ? 1
+    : 0;
+}
+
+async function engineFor({ engine, remote }: Arguments, dataDir: string): Promise<Engine> {
+  if (remote || engine === "spark") {
+    return (await import("../../runner/spark/engine.ts")).sparkEngine(
+      remote ? { remote } : { dataDir },
+    );
+  }
+  return (await import("../../runner/duckdb/engine.ts")).duckdbEngine(dataDir);
+}
+
+function describe(result: TestResult): string {
+  const { test, status, sample, at } = result;
+  const [summary, ...more] = explanationOf(result).split("\n").map(printable);
+  const heading = `${MARKS[severityOf(result)]} ${printable(test.name)}  ${
+    status === "error" ? "error: " : ""
+  }${summary}`;
+  if (status === "pass") return heading.trimEnd();
+  const cell = (value: string | null): string =>
+    value && value.length > CELL_WIDTH ? `${value.slice(0, CELL_WIDTH)}…` : value ?? "NULL";
+  const rows = sample ? aligned([sample.columns, ...sample.rows.map((row) => row.map(cell))]) : [];
+  return [heading, ...more, ...rows, `at ${formatPlace(at.places()[0])}`].join("\n    ");
+}

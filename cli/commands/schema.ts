@@ -1,0 +1,6 @@
+import { jsonSchema } from "../../dsl/json_schema.ts";
+
+export function execute(): number {
+  console.log(JSON.stringify(jsonSchema(), null, 2));
+  return 0;
+}

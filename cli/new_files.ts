@@ -1,0 +1,23 @@
+import { dirname, resolve } from "node:path";
+import { DefinitionError } from "../dsl/diagnostic.ts";
+import type { GeneratedFile } from "../generators/lakeflow.ts";
+import { ifFound } from "../project/files.ts";
+
+export function exists(path: string): boolean {
+  return ifFound(() => Deno.lstatSync(path)) !== undefined;
+}
+
+/** Writes files that the user will own: all of them, or none if one exists. */
+export function createFiles(folder: string, files: readonly GeneratedFile[]): void {
+  const taken = files.map(({ path }) => resolve(folder, path)).filter(exists);
+  if (taken.length > 0) {
+    throw new DefinitionError(
+      `Nothing was written, because it would overwrite:\n  ${taken.join("\n  ")}`,
+    );
+  }
+  for (const { path, text } of files) {
+    Deno.mkdirSync(dirname(resolve(folder, path)), { recursive: true });
+    Deno.writeTextFileSync(resolve(folder, path), text, { createNew: true });
+    console.log(`wrote ${path}`);
+  }
+}

@@ -1,0 +1,62 @@
+// What the commands that read a project share.
+import { DefinitionError, formatDiagnostic } from "../dsl/diagnostic.ts";
+import type { Resolved } from "../dsl/resolve.ts";
+import { loadProject, type Project } from "../project/load.ts";
+import { findProject } from "../project/settings.ts";
+import type { Arguments } from "./arguments.ts";
+import { aligned, colored, plural } from "./terminal.ts";
+
+export const DEFAULT_ENV = "dev";
+
+/** Loads the project and prints its warnings. */
+export async function openProject(args: Arguments, includeTests: boolean): Promise<Project> {
+  const root = findProject(args.project);
+  const project = await loadProject({
+    root,
+    env: args.env ?? DEFAULT_ENV,
+    includeTests,
+    pipelines: args.pipeline,
+  });
+  const { warnings } = project;
+  if (warnings.length > 0) console.error(warnings.map(formatDiagnostic).join("\n"));
+  if (warnings.length > 0 && args.strict) {
+    throw new DefinitionError(
+      `--strict allows no warnings, and there ${
+        warnings.length === 1 ? "is 1" : `are ${warnings.length}`
+      }.`,
+    );
+  }
+  return project;
+}
+
+/** A line a pipeline, the totals, and what was left out. */
+export function printSummary(
+  { flowgroups, excluded }: Project,
+  verb: string,
+  details: string[] = [],
+): void {
+  const total = (groups: readonly Resolved[], count: (group: Resolved) => number): number =>
+    groups.reduce((sum, group) => sum + count(group), 0);
+  const tests = (groups: readonly Resolved[]): string =>
+    plural(total(groups, ({ actions }) => actions.length), "test");
+  const heldBack = total(flowgroups, (group) => group.heldBack);
+  const leftToLhp = total(flowgroups, (group) => group.lhpActions.length);
+  const withTests = flowgroups.filter((group) => group.actions.length + group.heldBack > 0);
+  const pipelines = Map.groupBy(withTests, ({ pipeline }) => pipeline);
+  const lines = [
+    ...aligned([...pipelines].map(([name, groups]) => [name, tests(groups)])).map((line) =>
+      `${colored("green", "✓")} ${line}`
+    ),
+    [`${plural(pipelines.size, "pipeline")} ${verb}`, tests(flowgroups), ...details].join(" · "),
+  ];
+  if (heldBack > 0) lines.push(`${plural(heldBack, "test")} held back: add --include-tests.`);
+  if (leftToLhp > 0) {
+    lines.push(
+      `${plural(leftToLhp, "action")} (load, transform, write) left to Lakehouse Plumber.`,
+    );
+  }
+  if (excluded.length > 0) {
+    lines.push(`${plural(excluded.length, "file")} left out by the include patterns in lhp.yaml.`);
+  }
+  console.log(lines.join("\n"));
+}

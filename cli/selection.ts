@@ -1,0 +1,40 @@
+// The tests that `--select` and `--exclude` choose.
+import { DefinitionError, quoted, suggestion } from "../dsl/diagnostic.ts";
+import type { Project } from "../project/load.ts";
+import { matcher } from "../project/patterns.ts";
+import type { DeclaredTest } from "../runner/results.ts";
+import type { Arguments } from "./arguments.ts";
+
+/** Throws if a selection finds nothing, since a mistyped one would otherwise pass. */
+export function selectTests(
+  { flowgroups }: Project,
+  { select = [], exclude = [] }: Arguments,
+): DeclaredTest[] {
+  const all = flowgroups.flatMap(({ pipeline, flowgroup, actions, declarations }) =>
+    actions.map((test, index) => ({ pipeline, flowgroup, test, at: declarations[index] }))
+  );
+  const labelsOf = ({ test }: DeclaredTest): string[] => [test.name, ...test.tags ?? []];
+  const matching = (pattern: string): DeclaredTest[] => {
+    const tag = pattern.match(/^tag:(.+)/s)?.[1];
+    const matches = matcher(tag ?? pattern);
+    return all.filter((each) => labelsOf(each).slice(tag ? 1 : 0).some(matches));
+  };
+
+  const selected = new Set(
+    select.length === 0 ? all : select.flatMap((pattern) => {
+      const found = matching(pattern);
+      if (found.length > 0) return found;
+      const hint = suggestion(
+        pattern.replace(/^tag:/, ""),
+        all.flatMap(labelsOf),
+        '"list" shows the tests.',
+      );
+      throw new DefinitionError(`--select ${quoted(pattern)} matches no test. ${hint}`);
+    }),
+  );
+  for (const each of exclude.flatMap(matching)) selected.delete(each);
+  if (selected.size === 0 && exclude.length > 0) {
+    throw new DefinitionError("--exclude leaves no test.");
+  }
+  return all.filter((each) => selected.has(each));
+}

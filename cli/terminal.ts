@@ -1,0 +1,28 @@
+// How the commands word and lay out what they print.
+
+export function plural(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** Users' text on one line, where it cannot move the cursor. */
+export function printable(text: string): string {
+  return text.replace(
+    /\p{Cc}/gu,
+    (control) => JSON.stringify(control).slice(1, -1).replace(/\p{Cc}/u, "?"),
+  );
+}
+
+/** Lines with their cells aligned. */
+export function aligned(rows: readonly (readonly string[])[]): string[] {
+  const cells = rows.map((row) => row.map(printable));
+  const widths: number[] = [];
+  for (const row of cells) {
+    row.forEach((cell, i) => widths[i] = Math.max(widths[i] ?? 0, cell.length));
+  }
+  return cells.map((row) => row.map((cell, i) => cell.padEnd(widths[i])).join("  ").trimEnd());
+}
+
+export function colored(color: "red" | "green" | "yellow", text: string): string {
+  if (Deno.noColor || !Deno.stdout.isTerminal()) return text;
+  return `\x1b[${{ red: 31, green: 32, yellow: 33 }[color]}m${text}\x1b[0m`;
+}
