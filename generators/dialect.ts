@@ -4,8 +4,8 @@ import { escapeVariables, parenthesized, sqlString } from "../dsl/sql_text.ts";
 
 /** How one engine spells the pieces of a query. Each piece means what it means on Spark. */
 export interface Dialect {
-  /** A column or struct path, as users write it. */
-  column(name: string): string;
+  /** A column or struct path, as users write it, of the `table` that the query calls `alias`. */
+  column(name: string, table: string, alias: string): string;
   /** One part of a name that Plumbline chose. */
   identifier(text: string): string;
   table(name: string): string;
@@ -19,8 +19,10 @@ export interface Dialect {
   compare(left: string, operator: "=" | "<=" | ">=", right: string): string;
   /** `type` is DOUBLE, DATE, TIMESTAMP or DECIMAL(p, s). */
   tryCast(value: string, type: string): string;
-  /** A user's Spark SQL condition, in parentheses. */
-  condition(sql: string): string;
+  /** A user's Spark SQL condition, in parentheses, on what `table` or `subquery` gave. */
+  condition(sql: string, rows: string): string;
+  /** Likewise, where the rows no longer bear their table's name. */
+  expectation(sql: string, rows: string): string;
   /** A user's Spark SQL query, in parentheses. */
   subquery(sql: string): string;
   /** A user's Spark SQL query, where it stands alone. */
@@ -28,7 +30,7 @@ export interface Dialect {
 }
 
 export const spark: Dialect = {
-  column: sparkName,
+  column: (name, _, alias) => `${alias}.${sparkName(name)}`,
   identifier: (text) => sparkIdentifier({ text, isQuoted: false }),
   table: sparkName,
   columnsOf(table: string): string {
@@ -51,6 +53,7 @@ export const spark: Dialect = {
   compare: (left, operator, right) => `${left} ${operator} ${right}`,
   tryCast: (value, type) => `try_cast(${value} AS ${type})`,
   condition: (sql) => parenthesized(escapeVariables(sql)),
+  expectation: (sql) => parenthesized(escapeVariables(sql)),
   subquery: (sql) => parenthesized(escapeVariables(sql)),
   statement: escapeVariables,
 };

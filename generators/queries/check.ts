@@ -30,15 +30,18 @@ export interface Check {
  */
 export function rowsOf(table: string, filter: string | undefined, sql: Dialect): string {
   const name = sql.table(table);
-  return filter === undefined ? name : `(SELECT * FROM ${name} WHERE ${sql.condition(filter)})`;
+  return filter === undefined
+    ? name
+    : `(SELECT * FROM ${name} WHERE ${sql.condition(filter, name)})`;
 }
 
 export function qualified(
   alias: "src" | "ref",
+  table: string,
   columns: readonly string[],
   sql: Dialect,
 ): string[] {
-  return columns.map((column) => `${alias}.${sql.column(column)}`);
+  return columns.map((column) => sql.column(column, table, alias));
 }
 
 /** Names for `columns` that Delta can store, unique among themselves and beside `ours`. */
@@ -71,7 +74,7 @@ export function violatingRows(
 ): Check {
   const checked = `${rowsOf(test.source, test.filter, sql)} AS src`;
   const shown = selectList(
-    qualified("src", parts.columns, sql),
+    qualified("src", test.source, parts.columns, sql),
     outputNames(parts.columns, "is_violation", sql),
   );
   const from = `FROM ${checked}\n${parts.clauses}`;

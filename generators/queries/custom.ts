@@ -8,9 +8,9 @@ import type { Dialect } from "../dialect.ts";
 import { type Check, type Expectation, rowsOf } from "./check.ts";
 
 export function customSql(test: CustomSqlTest, sql: Dialect): Check {
-  const result = `${sql.subquery(test.sql)} AS src`;
-  const query = `SELECT * FROM ${result}${
-    test.filter ? `\nWHERE ${sql.condition(test.filter)}` : ""
+  const result = sql.subquery(test.sql);
+  const query = `SELECT * FROM ${result} AS src${
+    test.filter ? `\nWHERE ${sql.condition(test.filter, result)}` : ""
   }`;
   if (!test.expectations) {
     return {
@@ -20,18 +20,19 @@ export function customSql(test: CustomSqlTest, sql: Dialect): Check {
       checked: test.source && rowsOf(test.source, test.filter, sql),
     };
   }
-  return { ...judge(`(${query}) AS src`, test.expectations, sql), query };
+  return { ...judge(result, `(${query}) AS src`, test.expectations, sql), query };
 }
 
 export function customExpectations(test: CustomExpectationsTest, sql: Dialect): Check {
-  return judge(rowsOf(test.source, test.filter, sql), test.expectations, sql);
+  const checked = rowsOf(test.source, test.filter, sql);
+  return judge(sql.table(test.source), checked, test.expectations, sql);
 }
 
 /** A row violates an expectation unless its expression is true. */
-function judge(checked: string, listed: Listed[], sql: Dialect): Check {
+function judge(rows: string, checked: string, listed: Listed[], sql: Dialect): Check {
   const expectations = listed.map(({ name, expression, on_violation }): Expectation => ({
     name,
-    condition: `coalesce(${sql.condition(expression)}, false)`,
+    condition: `coalesce(${sql.expectation(expression, rows)}, false)`,
     action: on_violation,
   }));
   const broken = expectations.map(({ condition }) => `NOT ${condition}`);

@@ -18,7 +18,7 @@ import {
 
 export function uniqueness(test: UniquenessTest, sql: Dialect): Check {
   const checked = `${rowsOf(test.source, test.filter, sql)} AS src`;
-  const keys = qualified("src", test.columns, sql);
+  const keys = qualified("src", test.source, test.columns, sql);
   const names = outputNames(test.columns, "duplicate_count", sql);
   const query = `SELECT ${selectList(keys, names)}, count(*) AS duplicate_count\n` +
     `FROM ${checked}${test.allow_nulls ? whereComplete(keys) : ""}\n` +
@@ -40,7 +40,7 @@ export function uniqueness(test: UniquenessTest, sql: Dialect): Check {
 
 export function completeness(test: CompletenessTest, sql: Dialect): Check {
   const columns = test.required_columns;
-  const missing = qualified("src", columns, sql).map((column) => `${column} IS NULL`);
+  const missing = qualified("src", test.source, columns, sql).map((column) => `${column} IS NULL`);
   const clauses = `WHERE ${missing.join("\n  OR ")}`;
   return violatingRows(test, { expectation: "required_fields_complete", columns, clauses }, sql);
 }
@@ -69,10 +69,14 @@ function orphans(
   parent: { table: string; keys: string[]; required: string[] },
   sql: Dialect,
 ): Check {
-  const keys = qualified("src", columns, sql);
+  const keys = qualified("src", test.source, columns, sql);
   const matches = [
-    ...qualified("ref", parent.keys, sql).map((key, i) => sql.compare(keys[i], "=", key)),
-    ...qualified("ref", parent.required, sql).map((column) => `${column} IS NOT NULL`),
+    ...qualified("ref", parent.table, parent.keys, sql).map((key, i) =>
+      sql.compare(keys[i], "=", key)
+    ),
+    ...qualified("ref", parent.table, parent.required, sql).map((column) =>
+      `${column} IS NOT NULL`
+    ),
   ];
   const clauses = `ANTI JOIN ${sql.table(parent.table)} AS ref\n  ON ${matches.join("\n  AND ")}` +
     (test.allow_nulls ? whereComplete(keys) : "");

@@ -1,7 +1,7 @@
 import { type Bound, DECIMAL_DIGITS, isNumeric, parseBound } from "../../dsl/bounds.ts";
 import type { RangeTest } from "../../dsl/model.gen.ts";
 import type { Dialect } from "../dialect.ts";
-import { type Check, qualified, violatingRows } from "./check.ts";
+import { type Check, violatingRows } from "./check.ts";
 
 /** A bound, and how a value inside the range compares with it. */
 type Side = { bound: Bound; inside: "<=" | ">=" };
@@ -12,7 +12,7 @@ type Side = { bound: Bound; inside: "<=" | ">=" };
  * all text. Spark folds `typeof` away and pushes the rest down. Exact casts then judge the suspects.
  */
 export function range(test: RangeTest, sql: Dialect): Check {
-  const [value] = qualified("src", [test.column], sql);
+  const value = sql.column(test.column, test.source, "src");
   const sides = ([[test.min_value, ">="], [test.max_value, "<="]] as const)
     .flatMap(([text, inside]): Side[] =>
       text === undefined ? [] : [{ bound: parseBound(text)!, inside }]
