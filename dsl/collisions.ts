@@ -53,7 +53,7 @@ export function checkCollisions(flowgroups: readonly Claimant[], problems: Probl
         }, ignoring letter case. ` +
         'Rename one, or give it a "target".';
       if (claim(`test ${groupIndex}/${name}`, at, sameName)) {
-        claim(`table ${pipeline}/${nameKey(target)}`, at, sameTable);
+        claim(`table ${pipeline}/${nameKey(target).split(".").at(-1)}`, at, sameTable);
       }
     }
   }

@@ -91,3 +91,9 @@ export function suggestion(word: string, candidates: Iterable<string>, otherwise
   const match = nearMiss(word, candidates);
   return match === undefined ? otherwise : `Did you mean ${quoted(match)}?`;
 }
+
+/** The message for a `word` that is none of the `known` ones. */
+export function unknown(kind: string, word: unknown, known: readonly string[]): string {
+  const choices = known.length > 0 ? `Use one of ${known.join(", ")}.` : "";
+  return `Unknown ${kind} ${quoted(word)}. ${suggestion(String(word), known, choices)}`.trimEnd();
+}

@@ -1,5 +1,5 @@
 // Finds the flowgroups in a document, before anything in them is resolved.
-import { nearMiss, quoted } from "./diagnostic.ts";
+import { nearMiss, unknown } from "./diagnostic.ts";
 import { asKeyword } from "./fields.ts";
 import { isMapping, type Located, type Problems } from "./located.ts";
 import { Variables } from "./tokens.ts";
@@ -43,8 +43,8 @@ export function draftsIn(document: Located, problems: Problems): Draft[] {
     const uninherited =
       `"${key}" is not inherited by the entries of "flowgroups". Move it into them.`;
     if (key === "actions") problems.error(field.key(), uninherited);
-    else if (FLOWGROUP_KEYS.includes(key)) warnUnlessAnchor(field, uninherited, problems);
-    else reportStray(field, LIST_KEYS, "warn", problems);
+    else if (!FLOWGROUP_KEYS.includes(key)) reportStray(field, LIST_KEYS, "warn", problems);
+    else if (!field.hasAnchor()) problems.warn(field.key(), uninherited);
   }
   const inherited = [...shared].filter(([key]) => INHERITED.includes(key));
   return problems.itemsOf(shared.get("flowgroups"))
@@ -78,6 +78,7 @@ function isSharedWithLhp(fields: Draft["fields"]): boolean {
       actions.some((action) => LHP_ACTIONS.includes(asKeyword(action?.type)));
 }
 
+/** A key that only holds anchors is no fault, and a near miss always is one. */
 function reportStray(
   field: Located,
   known: string[],
@@ -85,16 +86,6 @@ function reportStray(
   problems: Problems,
 ): void {
   const key = String(field.key().value);
-  const meant = nearMiss(key, known);
-  if (meant) problems.error(field.key(), `Unknown key ${quoted(key)}. Did you mean "${meant}"?`);
-  else if (!field.origin.hasAnchor?.(field.path)) {
-    problems[severity](
-      field.key(),
-      `Unknown key ${quoted(key)}. The keys are ${known.join(", ")}.`,
-    );
-  }
-}
-
-function warnUnlessAnchor(field: Located, message: string, problems: Problems): void {
-  if (!field.origin.hasAnchor?.(field.path)) problems.warn(field.key(), message);
+  if (nearMiss(key, known)) problems.error(field.key(), unknown("key", key, known));
+  else if (!field.hasAnchor()) problems[severity](field.key(), unknown("key", key, known));
 }

@@ -1,4 +1,4 @@
-import { DefinitionError, type Diagnostic, type Note, type Place } from "./diagnostic.ts";
+import { DefinitionError, type Diagnostic, type Note, type Place, unknown } from "./diagnostic.ts";
 
 export type Path = readonly PropertyKey[];
 
@@ -45,6 +45,10 @@ export class Located {
     return new Located(this.value, this.origin, this.path, user);
   }
 
+  hasAnchor(): boolean {
+    return this.origin.hasAnchor?.(this.path) ?? false;
+  }
+
   places(): [Place, ...Place[]] {
     return [...this.origin.places(this.path, this.part), ...this.user?.places() ?? []];
   }
@@ -69,6 +73,13 @@ export class Problems {
     } catch (error) {
       if (!(error instanceof DefinitionError)) throw error;
       this.diagnostics.push(...error.diagnostics);
+    }
+  }
+
+  /** Reports each key of `mapping` that is not `known`. */
+  refuseUnknown(mapping: Located, known: readonly string[], kind = "key"): void {
+    for (const [key, field] of mapping.fields()) {
+      if (!known.includes(key)) this.error(field.key(), unknown(kind, key, known));
     }
   }
 

@@ -1,7 +1,7 @@
 // Holds one test action to the schema, and words what is wrong with it.
-import { nearMiss, quoted, suggestion } from "./diagnostic.ts";
+import { nearMiss, quoted, suggestion, unknown } from "./diagnostic.ts";
 import { asAction, asKeyword, type z } from "./fields.ts";
-import { isEmpty, type Located, type Problems, withoutEmpty } from "./located.ts";
+import { isEmpty, type Located, type Path, type Problems, withoutEmpty } from "./located.ts";
 import type { DataTest } from "./model.gen.ts";
 import { completed, expectationKeys, testSchemas } from "./schema.ts";
 
@@ -17,12 +17,9 @@ export function testTypeOf(action: Located, problems: Problems): TestType | unde
   const written = action.at("test_type");
   const type = TEST_TYPES.find((type) => type === asKeyword(written.value));
   if (type) return type;
-  const choices = `Use one of ${TEST_TYPES.join(", ")}.`;
-  if (isEmpty(written.value)) reportMissing(action, "test_type", problems, choices);
-  else {
-    const hint = suggestion(String(written.value), TEST_TYPES, choices);
-    problems.error(written, `Unknown test_type ${quoted(written.value)}. ${hint}`);
-  }
+  if (isEmpty(written.value)) {
+    reportMissing(action, "test_type", problems, `Use one of ${TEST_TYPES.join(", ")}.`);
+  } else problems.error(written, unknown("test_type", written.value, TEST_TYPES));
 }
 
 /** Reports a required key as missing or, where it is there under a near name, as misspelt. */
@@ -51,41 +48,53 @@ export function validateTest(
   const { data, error } = testSchemas[test_type].safeParse(input);
   warnOfActions(action, problems);
   if (data) return completed(data);
-  for (const issue of error.issues) {
-    if (reported.has(issue.path.join("."))) continue;
-    reportIssue(issue, action, test_type, problems);
-  }
+  const issues = error.issues.filter(({ path }) => !reported.has(path.join(".")));
+  const keysAt = ([key]: Path): string[] =>
+    key === "expectations" ? expectationKeys : keysOf(test_type);
+  reportIssues(issues, action, keysAt, problems);
 }
 
-function reportIssue(
-  issue: z.core.$ZodIssue,
-  action: Located,
-  type: TestType,
+/** Words a schema's issues with `root`. `keysAt` gives the keys of the mapping at a path. */
+export function reportIssues(
+  issues: readonly z.core.$ZodIssue[],
+  root: Located,
+  keysAt: (path: Path) => string[],
   problems: Problems,
 ): void {
-  const at = action.at(...issue.path);
-  const known = issue.path[0] === "expectations" ? expectationKeys : keysOf(type);
-  const key = issue.path.findLast((step) => typeof step === "string");
-  if (issue.code === "unrecognized_keys") {
-    for (const key of issue.keys) problems.error(at.at(key).key(), unknownKey(key, known, type));
-  } else if (key !== undefined && key === issue.path.at(-1) && isEmpty(at.value)) {
-    const parent = action.at(...issue.path.slice(0, -1));
-    const strays = [...parent.fields().keys()].filter((other) => !known.includes(other));
-    const isMisspelt = strays.some((stray) => nearMiss(stray, known) === key);
-    if (!isMisspelt) problems.error(parent, `"${key}" is missing or empty.`);
-  } else {
-    problems.error(at, key === undefined ? `${issue.message}.` : `"${key}" ${issue.message}.`);
+  for (const issue of issues) {
+    const at = root.at(...issue.path);
+    const key = issue.path.findLast((step) => typeof step === "string");
+    if (issue.code === "unrecognized_keys") {
+      for (const key of issue.keys) reportUnknownKey(at, key, keysAt(issue.path), problems);
+    } else if (key !== undefined && key === issue.path.at(-1) && isEmpty(at.value)) {
+      const path = issue.path.slice(0, -1);
+      const strays = [...root.at(...path).fields().keys()].filter((other) =>
+        !keysAt(path).includes(other)
+      );
+      const isMisspelt = strays.some((stray) => nearMiss(stray, keysAt(path)) === key);
+      if (!isMisspelt) problems.error(root.at(...path), `"${key}" is missing or empty.`);
+    } else {
+      problems.error(at, key === undefined ? `${issue.message}.` : `"${key}" ${issue.message}.`);
+    }
   }
 }
 
-export function unknownKey(key: string, known: string[], type: TestType): string {
-  const owners = known === expectationKeys
-    ? []
-    : TEST_TYPES.filter((other) => keysOf(other).includes(key));
-  const hint = suggestion(key, known, `The keys are ${known.join(", ")}.`);
-  return owners.length === 0
-    ? `Unknown key ${quoted(key)}. ${hint}`
-    : `"${key}" belongs to ${owners.join(", ")}, not to ${type}. ${hint}`;
+export function reportUnknownKey(
+  mapping: Located,
+  key: string,
+  known: string[],
+  problems: Problems,
+): void {
+  const owners = known.includes("test_type")
+    ? TEST_TYPES.filter((type) => keysOf(type).includes(key))
+    : [];
+  const type = mapping.at("test_type").value;
+  problems.error(
+    mapping.at(key).key(),
+    owners.length === 0
+      ? unknown("key", key, known)
+      : `"${key}" belongs to ${owners.join(", ")}, not to ${type}. ${suggestion(key, known)}`,
+  );
 }
 
 function warnOfActions(action: Located, problems: Problems): void {

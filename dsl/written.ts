@@ -4,7 +4,7 @@ import { type Draft, draftsIn } from "./drafts.ts";
 import { asAction, asKeyword } from "./fields.ts";
 import { type Located, type Problems, withoutEmpty } from "./located.ts";
 import { expectationKeys } from "./schema.ts";
-import { keysOf, testTypeOf, unknownKey } from "./validate.ts";
+import { keysOf, reportUnknownKey, testTypeOf } from "./validate.ts";
 
 export type Fields = Record<string, unknown>;
 
@@ -26,7 +26,7 @@ export function writtenFlowgroups(
 
 function written({ fields }: Draft, problems: Problems): WrittenFlowgroup {
   for (const [key, field] of fields) {
-    if (KEYS.includes(key) || key === "actions" || field.origin.hasAnchor?.(field.path)) continue;
+    if (KEYS.includes(key) || key === "actions" || field.hasAnchor()) continue;
     problems.error(
       field.key(),
       `${quoted(key)} has no TypeScript form. Move the tests to a flowgroup of their own.`,
@@ -54,7 +54,7 @@ function writtenTest(action: Located, problems: Problems): Fields[] {
   const checked = (owner: Located, known: string[]): Fields => {
     const fields = { ...withoutEmpty(problems.entriesOf(owner)) };
     for (const key of Object.keys(fields).filter((key) => !known.includes(key))) {
-      problems.error(owner.at(key).key(), unknownKey(key, known, test_type));
+      reportUnknownKey(owner, key, known, problems);
     }
     const chosen = fields.on_violation;
     if (chosen !== undefined && !String(chosen).includes("{")) {

@@ -31,10 +31,10 @@ export function pythonString(text: string): string {
 }
 
 /** `text` on lines of its own, unindented, because indenting would change the user's SQL. */
-export function pythonBlock(text: string): string {
+export function pythonBlock(text: string, opening = "\n"): string {
   // Trailing spaces are escaped so that an editor cannot trim them.
   const body = escape(text, "\n").replace(/"(?="")/g, '\\"').replace(/ $/gm, escapeCharacter);
-  return `"""\n${body}${text.endsWith("\n") ? "" : "\n"}"""`;
+  return `"""${opening}${body}${text.endsWith("\n") ? "" : "\n"}"""`;
 }
 
 /** One line, with the edges escaped, since formatters trim and pad docstrings. */
@@ -46,6 +46,22 @@ export function header(sourceFile: string): string {
   // Python would take "coding=…" on the first line for the file's encoding.
   const source = escape(sourceFile).replace(/(?<=coding)[:=]/g, escapeCharacter);
   return `${SIGNATURE} from ${source}. Do not edit.\n`;
+}
+
+/** Plain data, with one item a line. */
+export function pythonValue(value: unknown, indent = ""): string {
+  if (typeof value === "string") return pythonString(value);
+  if (typeof value === "boolean") return value ? "True" : "False";
+  if (typeof value !== "object") return String(value).replace("e+", "e");
+  if (value === null) return "None";
+  const inner = indent + INDENT;
+  const isList = Array.isArray(value);
+  const items = Object.entries(value)
+    .map(([key, item]) =>
+      `\n${inner}${isList ? "" : `${pythonString(key)}: `}${pythonValue(item, inner)},`
+    );
+  const body = items.length === 0 ? "" : `${items.join("")}\n${indent}`;
+  return isList ? `[${body}]` : `{${body}}`;
 }
 
 /** A call with one argument a line. The trailing comma keeps it so. */

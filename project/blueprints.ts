@@ -45,19 +45,12 @@ export class Blueprints {
     const holder = isOlderForm ? instance : instance.at("parameters");
     const given = problems.entriesOf(holder);
     const parameters = bindParameters(blueprint, given, problems);
-    const refuseUnknown = (mapping: Located, known: string[], kind: string): void => {
-      for (const [key, field] of mapping.fields()) {
-        if (!known.includes(key)) {
-          problems.error(field.key(), `Unknown ${kind} ${quoted(key)}. ${suggestion(key, known)}`);
-        }
-      }
-    };
-    refuseUnknown(holder, [
+    problems.refuseUnknown(holder, [
       ...Object.keys(parameters),
       ...isOlderForm ? ["blueprint", "overrides"] : [],
     ], "parameter");
     if (!isOlderForm) {
-      refuseUnknown(instance, ["use_blueprint", "parameters", "overrides", "description"], "key");
+      problems.refuseUnknown(instance, ["use_blueprint", "parameters", "overrides", "description"]);
     }
 
     const flowgroups = problems.itemsOf(blueprint.at("flowgroups"));

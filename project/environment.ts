@@ -1,10 +1,10 @@
 // An environment's tokens, from `substitutions/<env>.yaml`.
+import { join } from "node:path";
 import { DefinitionError, nearMiss, quoted, suggestion } from "../dsl/diagnostic.ts";
 import type { Located, Problems } from "../dsl/located.ts";
 import { fileName } from "../dsl/resolve.ts";
 import { Tokens } from "../dsl/tokens.ts";
 import { entriesIn, readDocument, YAML_FILE, yamlNamed } from "./files.ts";
-import { join } from "node:path";
 
 export interface Environment {
   readonly tokens: Tokens;
@@ -32,7 +32,7 @@ export function readEnvironment(root: string, env: string, problems: Problems): 
   const keys = Object.keys(problems.entriesOf(document));
   for (const key of keys.filter((key) => !known.includes(key))) {
     const stray = document!.at(key);
-    if (stray.origin.hasAnchor?.(stray.path)) continue;
+    if (stray.hasAnchor()) continue;
     const meant = nearMiss(key, known.filter((each) => !keys.includes(each)));
     if (meant) problems.error(stray.key(), `Unknown key ${quoted(key)}. Did you mean "${meant}"?`);
     else if (!keys.includes(env)) {

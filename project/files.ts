@@ -2,7 +2,7 @@
 import { join, resolve } from "node:path";
 import { DefinitionError } from "../dsl/diagnostic.ts";
 import type { Located } from "../dsl/located.ts";
-import { readYaml } from "../dsl/yaml.ts";
+import { type Keeping, readYaml } from "../dsl/yaml.ts";
 
 const MAX_FILE_MB = 32;
 const utf8 = new TextDecoder("utf-8", { fatal: true });
@@ -74,13 +74,13 @@ export function readText(root: string, file: string): string {
   }
 }
 
-export function readDocuments(root: string, file: string): Located[] {
-  return readYaml(readText(root, file), file);
+export function readDocuments(root: string, file: string, keeping?: Keeping): Located[] {
+  return readYaml(readText(root, file), file, keeping);
 }
 
 /** The one document of a file, unless it is empty. */
-export function readDocument(root: string, file: string): Located | undefined {
-  const [document, extra] = readDocuments(root, file);
+export function readDocument(root: string, file: string, keeping?: Keeping): Located | undefined {
+  const [document, extra] = readDocuments(root, file, keeping);
   if (extra) throw new DefinitionError("This file must hold one YAML document.", extra.places()[0]);
   return document;
 }

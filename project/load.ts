@@ -3,12 +3,13 @@ import { checkCollisions } from "../dsl/collisions.ts";
 import { DefinitionError, type Diagnostic, quoted, suggestion } from "../dsl/diagnostic.ts";
 import { type Draft, draftsIn } from "../dsl/drafts.ts";
 import { type Located, Problems } from "../dsl/located.ts";
+import type { Reporting } from "../dsl/reporting.ts";
 import { type Resolved, resolveFlowgroup } from "../dsl/resolve.ts";
 import { readYaml } from "../dsl/yaml.ts";
 import { Blueprints, blueprintUse } from "./blueprints.ts";
 import { discover, MODULE_FILE } from "./discovery.ts";
 import { readEnvironment } from "./environment.ts";
-import { readText } from "./files.ts";
+import { readDocuments, readText } from "./files.ts";
 import { warnOfLhpDifferences } from "./lhp_warnings.ts";
 import { readSettings, type Settings } from "./settings.ts";
 import { Templates } from "./templates.ts";
@@ -26,6 +27,7 @@ export interface Project {
   readonly flowgroups: readonly Resolved[];
   /** The files under `pipelines/` that the patterns in `lhp.yaml` leave out. */
   readonly excluded: readonly string[];
+  readonly reporting?: Reporting;
   readonly warnings: readonly Diagnostic[];
 }
 
@@ -60,7 +62,12 @@ export async function loadProject(
     problems.error(undefined, `The project has no pipeline ${quoted(pipeline)}. ${hint}`);
   }
   const flowgroups = all.filter(({ pipeline }) => isChosen(pipeline));
-  return { root, flowgroups, excluded, warnings: problems.settle() };
+  // LHP refuses a `test_reporting` with a built-in provider, but ignores the other key.
+  const setting = settings.plumbline_reporting ?? settings.test_reporting;
+  const reporting = setting && includeTests
+    ? (await import("./reporting.ts")).readReporting(root, setting, environment, all, problems)
+    : undefined;
+  return { root, flowgroups, reporting, excluded, warnings: problems.settle() };
 }
 
 async function readDrafts(
@@ -77,7 +84,7 @@ async function readDrafts(
 
   const documentsOf = (file: string): Located[] => {
     if (MODULE_FILE.test(file)) return modules?.get(file) ?? [];
-    if (files.flowgroups.has(file)) return readYaml(readText(root, file), file);
+    if (files.flowgroups.has(file)) return readDocuments(root, file);
     // A file that `include` leaves out may be broken, and matters only as an instance.
     const text = files.blueprints.length > 0 ? readText(root, file) : "";
     return /^(use_)?blueprint\s*:/m.test(text) ? readYaml(text, file) : [];

@@ -5,7 +5,13 @@ import type { Located, Problems } from "../dsl/located.ts";
 import { entriesIn, ifFound, readDocument, yamlNamed } from "./files.ts";
 
 /** The other keys are LHP's own. */
-const KEYS = ["include", "blueprint_include", "instance_include", "test_reporting"] as const;
+const KEYS = [
+  "include",
+  "blueprint_include",
+  "instance_include",
+  "test_reporting",
+  "plumbline_reporting",
+] as const;
 
 export type Settings = Partial<Record<typeof KEYS[number], Located>>;
 

@@ -1,5 +1,6 @@
 import { join, relative, resolve } from "node:path";
-import { flowgroupFile } from "../../generators/lakeflow.ts";
+import { flowgroupFile, type GeneratedFile } from "../../generators/lakeflow.ts";
+import type { Project } from "../../project/load.ts";
 import type { Arguments } from "../arguments.ts";
 import { type Change, findChanges, synchronize } from "../output_folder.ts";
 import { DEFAULT_ENV, openProject, printSummary } from "../project.ts";
@@ -7,9 +8,7 @@ import { plural } from "../terminal.ts";
 
 export async function execute(args: Arguments): Promise<number> {
   const project = await openProject(args, args["include-tests"] ?? false);
-  const files = project.flowgroups.filter(({ actions }) => actions.length > 0).map((each) =>
-    flowgroupFile(each)
-  );
+  const files = await filesOf(project);
   const folder = resolve(args.output ?? join(project.root, "generated", args.env ?? DEFAULT_ENV));
   const shown = relative(Deno.cwd(), folder).replace(/^\.\..*/s, () => folder) || ".";
 
@@ -27,6 +26,14 @@ export async function execute(args: Arguments): Promise<number> {
     ...removed.length > 0 ? [`${plural(removed.length, "stale file")} removed`] : [],
   ]);
   return 0;
+}
+
+async function filesOf({ flowgroups, reporting }: Project): Promise<GeneratedFile[]> {
+  const files = flowgroups.filter(({ actions }) => actions.length > 0)
+    .map((each) => flowgroupFile(each, { hasReporting: reporting !== undefined }));
+  if (!reporting) return files;
+  const { hookFiles } = await import("../../generators/reporting/hook.ts");
+  return [...files, ...hookFiles(flowgroups, reporting)];
 }
 
 async function printDrift(changes: readonly Change[], folder: string): Promise<number> {
