@@ -86,6 +86,6 @@ export async function openDatabase(
 /** DuckDB goes on to quote our SQL and suggest its own options, which are no help to a user. */
 function plainMessage({ message }: Error): string {
   return message.replace(/^[\w ]+ Error: /, "")
-    .split(/\n+(?:LINE \d|Possible |The search space)|\s*Try auto-detecting/)[0]
+    .split(/\n+(?:LINE \d|Possible |The search space|Use "SET|Either add)|\s*Try auto-detecting/)[0]
     .trim().replace(/\s*\n\s*/g, "; ");
 }

@@ -63,7 +63,12 @@ export async function readDelimited(
       escape = '"', comment = '', skip = 0, header = false, hive_partitioning = false, ${options})`;
   const { names } = await database.query(
     `FROM ${reader("all_varchar = true, ignore_errors = true")} LIMIT 0`,
-  );
+  ).catch((cause: Error) => {
+    if (!cause.message.includes("sniffing")) throw cause;
+    throw new Error("it has an unterminated quote or mixed line endings, or is not UTF-8", {
+      cause,
+    });
+  });
   // The header is read as a row, so that DuckDB renames no column and checks its width too.
   const columns = names.map((name) => `${name}: 'VARCHAR'`);
   await database.query(

@@ -4,7 +4,7 @@ import { type Decimal, decimal, isDecimal, isIntegral } from "../types.ts";
 import { decimalQuotient } from "./arithmetic.ts";
 import { cast } from "./casts.ts";
 import { argument, comparable, type Parameter } from "./coercion.ts";
-import { literalCount, refuse, typed, type Value } from "./value.ts";
+import { literalCount, opaque, refuse, typed, type Value } from "./value.ts";
 
 /** Calls one of DuckDB's functions with the DISTINCT, FILTER or OVER that the user wrote. */
 export type Apply = (name: string, args: string) => string;
@@ -30,8 +30,8 @@ function widened({ precision, scale }: Decimal, digits: number, places: number):
 
 function sum(value: Value, apply: Apply): Value {
   const { sql, type } = value;
-  if (isDecimal(type)) return typed(apply("sum", sql), widened(type, 10, 0));
-  return typed(apply("sum", sql), isIntegral(type) ? "bigint" : "double");
+  const total = isDecimal(type) ? widened(type, 10, 0) : isIntegral(type) ? "bigint" : "double";
+  return opaque(typed(apply("sum", sql), total));
 }
 
 function average(value: Value, apply: Apply): Value {

@@ -3,7 +3,7 @@ import { DECIMAL_DIGITS } from "../../../dsl/bounds.ts";
 import { type Decimal, decimal, isDecimal, isIntegral, isNumber } from "../types.ts";
 import { cast } from "./casts.ts";
 import { asDecimal, commonType, operandsOf } from "./coercion.ts";
-import { failingRows, refuseTypes, typed, type Value } from "./value.ts";
+import { failingRows, opaque, refuseTypes, typed, type Value } from "./value.ts";
 
 export type Operator = "+" | "-" | "*" | "/" | "%" | "div";
 
@@ -35,8 +35,8 @@ function unguarded(left: Value, operator: Operator, right: Value): Value {
     refuseTypes(operator, operands);
   }
   if (operator !== "div" && isDecimal(type)) {
-    const [a, b] = operands.map((value) => value.type === "void" ? cast(value, type) : value);
-    return decimalArithmetic(a, operator, b);
+    if (operands.some(({ type }) => type === "void")) refuseTypes(operator, operands);
+    return decimalArithmetic(operands[0], operator, operands[1]);
   }
   const [a, b] = operands.map((value) => cast(value, operator === "div" ? "bigint" : type));
   if (operator === "/") {
@@ -56,7 +56,7 @@ function decimalArithmetic(a: Value, operator: Exclude<Operator, "div">, b: Valu
     const wide = decimal(DECIMAL_DIGITS, type.scale);
     return typed(`${typed(a.sql, wide).sql} % ${typed(b.sql, wide).sql}`, type);
   }
-  return typed(`${x} ${operator} ${y}`, type);
+  return opaque(typed(`${x} ${operator} ${y}`, type));
 }
 
 function resultType(a: Decimal, operator: Exclude<Operator, "div">, b: Decimal): Decimal {

@@ -4,10 +4,10 @@ import { comparable } from "./coercion.ts";
 import { condition, type Context, expression, pathOf } from "./expression.ts";
 import { FUNCTIONS, TAKES_UNIT } from "./functions.ts";
 import { numberLiteral } from "./literals.ts";
-import { functionName, kindOf, type Node, only, refuseSyntax } from "./parser.ts";
+import { kindOf, type Node, only, refuseSyntax } from "./parser.ts";
 import { literalCount, refuse, stringLiteral, type Value } from "./value.ts";
 
-export function call(node: Node, context: Context): Value {
+export function call(node: Node, enclosing: Context): Value {
   const { this: called = node, over } = only(node.window_function ?? {}, "this", "over");
   const fields = called.function ?? called.aggregate_function ?? refuseSyntax(kindOf(called));
   const { args, distinct, filter } = only(
@@ -18,10 +18,13 @@ export function call(node: Node, context: Context): Value {
     "filter",
     "no_parens",
   );
-  const name = functionName(fields);
+  const name = fields.name.toLowerCase();
   const scalar = FUNCTIONS.get(name);
   const summary = AGGREGATES.get(name) ?? WINDOW_FUNCTIONS.get(name);
   if (!scalar && !summary) refuse(`the function ${name}`);
+  const context = summary
+    ? { ...enclosing, scope: enclosing.rowScope ?? enclosing.scope }
+    : enclosing;
 
   const values = (args as Node[]).map((arg, i) => {
     if (name === "count" && arg.star && args.length === 1 && !distinct) {

@@ -1,7 +1,6 @@
 // Spark's casts with ANSI mode on.
 import { matches, text } from "../sql.ts";
 import {
-  type Decimal,
   decimal,
   duckdbType,
   isDecimal,
@@ -13,7 +12,7 @@ import {
   sparkType,
   type SqlType,
 } from "../types.ts";
-import { failingRows, refuse, refusingRows, truth, typed, type Value } from "./value.ts";
+import { failingRows, opaque, refuse, refusingRows, truth, typed, type Value } from "./value.ts";
 
 export function cast(value: Value, to: SqlType): Value {
   if (value.type !== "string" || to === "string") return convert(value, to, "CAST");
@@ -29,15 +28,13 @@ export function tryCast(value: Value, to: SqlType): Value {
 
 function convert(value: Value, to: SqlType, keyword: "CAST" | "TRY_CAST"): Value {
   const { sql, type: from } = value;
-  const plainly = (sql: string): Value => ({
-    sql: `${keyword}(${sql} AS ${duckdbType(to)})`,
-    type: to,
-  });
+  const plainly = (sql: string): Value =>
+    opaque({ sql: `${keyword}(${sql} AS ${duckdbType(to)})`, type: to });
   if (sparkType(from) === sparkType(to)) return value;
   if (from === "void" || isMoment(from) && isMoment(to) || isDuration(from) && isDuration(to)) {
     return plainly(sql);
   }
-  if (to === "string") return print(value);
+  if (to === "string") return opaque(print(value));
   if (isNumber(from) && to === "boolean") return truth(`${sql} <> 0`);
   if (from === "boolean" && isIntegral(to)) return plainly(sql);
   if (!isNumber(from) || !isNumber(to)) {
@@ -47,7 +44,7 @@ function convert(value: Value, to: SqlType, keyword: "CAST" | "TRY_CAST"): Value
   if (isIntegral(to) && !isIntegral(from)) return plainly(`trunc(${sql})`);
   // Spark rounds the digits that a double prints with, not its binary value.
   if (isFloating(from) && isDecimal(to)) {
-    return plainly(decimalText(`CAST(CAST(${sql} AS DOUBLE) AS VARCHAR)`, to));
+    return plainly(withoutExponent(`CAST(CAST(${sql} AS DOUBLE) AS VARCHAR)`));
   }
   // Beyond 15 digits, only DuckDB's parser is sure to find the nearest double.
   const isLong = isDecimal(from) && (to === "float" || to === "double" && from.precision > 15);
@@ -62,10 +59,20 @@ function print({ sql, type }: Value): Value {
   refuse(`a cast from ${sparkType(type)} to string`);
 }
 
-/** DuckDB would round 9e-10 up to 0.01. */
-function decimalText(sql: string, { scale }: Decimal): string {
-  return `CASE WHEN abs(TRY_CAST(${sql} AS DOUBLE)) < 2e-${scale + 1} THEN '0' ELSE ${sql} END`;
+/** Writes 1.5e-3 as 0.0015, because DuckDB rounds and overflows wrongly on text with an exponent. */
+function withoutExponent(sql: string): string {
+  const zeros = `repeat('0', ${EXPONENT_LIMIT})`;
+  const digits = `${zeros} || regexp_replace(${sql}, '[eE].*|\\D', '', 'g') || ${zeros}`;
+  const exponent = `CAST(regexp_extract(${sql}, '[eE](.*)', 1) AS INTEGER)`;
+  const whole = `least(greatest(${exponent}, -${EXPONENT_LIMIT}), ${EXPONENT_LIMIT}) + ${
+    EXPONENT_LIMIT + 1
+  }`;
+  return `CASE WHEN regexp_matches(${sql}, '[eE]') THEN regexp_extract(${sql}, '^-?') || ` +
+    `left(${digits}, ${whole}) || '.' || substring(${digits}, ${whole} + 1) ELSE ${sql} END`;
 }
+
+/** Further out, every decimal type overflows or rounds to zero. */
+const EXPONENT_LIMIT = 40;
 
 /** Text that both engines read alike, and further text that only Spark may read. */
 interface Grammar {
@@ -85,14 +92,13 @@ function grammarOf(type: SqlType): Grammar {
   if (isIntegral(type)) return { shared: String.raw`[+-]?\d+` };
   if (isDecimal(type)) {
     return {
-      shared: String.raw`[+-]?(${DIGITS}|\d(\.\d+)?[eE][+-]?\d{1,3})`,
+      shared: String.raw`[+-]?(${DIGITS}|[1-9](\.\d+)?[eE][+-]?\d{1,3})`,
       doubtful: String.raw`[+-]?[\p{Nd}.]+([eE][+-]?\p{Nd}+)?`,
     };
   }
   if (isFloating(type)) {
-    const exponent = type === "double" ? String.raw`[12]?\d?\d` : String.raw`[12]?\d`;
     return {
-      shared: `(?i)[+-]?(${DIGITS}(e[+-]?0?${exponent})?|inf|infinity)|nan`,
+      shared: String.raw`(?i)[+-]?(${DIGITS}(e[+-]?\d+)?|inf|infinity)|nan`,
       doubtful: String.raw`(?i)[+-]?(nan|0x.*p.*|${DIGITS}(e[+-]?\d+)?[df]?)`,
     };
   }
@@ -114,7 +120,7 @@ function parse(sql: string, to: SqlType): Value {
   const { shared, doubtful } = grammarOf(to);
   const trimmed = `regexp_replace(${sql}, '^[\\x00- ]+|[\\x00- ]+$', '', 'g')`;
   let readable = trimmed;
-  if (isDecimal(to)) readable = decimalText(trimmed, to);
+  if (isDecimal(to)) readable = withoutExponent(trimmed);
   if (to === "date") readable = `regexp_extract(${trimmed}, ${text(DAY)})`;
   // Spark trims DEL for some types only.
   const otherwise = refusingRows(

@@ -10,10 +10,21 @@ import { numberLiteral } from "./literals.ts";
 import { kindOf, type Node, only, refuseSyntax, stringOf } from "./parser.ts";
 import { like, rlike } from "./patterns.ts";
 import { fieldOf, resolve, type Scope } from "./scope.ts";
-import { literalText, refuse, stringLiteral, truth, typed, type Value } from "./value.ts";
+import {
+  literalText,
+  refuse,
+  refuseTypes,
+  refusingRows,
+  stringLiteral,
+  truth,
+  typed,
+  type Value,
+} from "./value.ts";
 
 export interface Context {
   readonly scope: Scope;
+  /** What the names inside an aggregate or window may mean, where that is less. */
+  readonly rowScope?: Scope;
   /** Translates a nested query, whose columns come out under the names of its `fields`. */
   subquery(query: Node): Relation;
 }
@@ -38,7 +49,19 @@ const OPERATORS: Readonly<Record<string, Operator>> = {
 };
 
 export function condition(node: Node, context: Context): string {
-  return argument("a condition", expression(node, context), "boolean").sql;
+  const value = expression(node, context);
+  return value.type === "boolean" ? value.sql : refuseTypes("a condition", [value]);
+}
+
+/** A condition of which it only matters whether it is true. */
+export function predicate(node: Node, context: Context): string {
+  const kind = kindOf(node);
+  const { left, right, this: inner } = node[kind];
+  if (kind === "and" || kind === "or") {
+    return logical(kind, predicate(left, context), predicate(right, context)).sql;
+  }
+  if (kind === "paren") return predicate(inner, context);
+  return kind === "in" ? membership(node.in, context).sql : condition(node, context);
 }
 
 export function expression(node: Node, context: Context): Value {
@@ -98,8 +121,12 @@ export function expression(node: Node, context: Context): Value {
       const low = compare(value, ">=", valueOf(fields.low));
       return negatable(truth(`${low.sql} AND ${compare(value, "<=", valueOf(fields.high)).sql}`));
     }
-    case "in":
-      return negatable(membership(only(fields, "this", "expressions", "query", "not"), context));
+    case "in": {
+      const found = membership(fields, context);
+      // Spark may give false here where SQL has NULL.
+      const doubt = "IN (SELECT …) with a NULL, other than directly in WHERE";
+      return fields.query ? refusingRows(`${found.sql} IS NULL`, doubt, found) : found;
+    }
     case "like":
     case "i_like": {
       const { left, right, escape } = only(fields, "left", "right", "escape");
@@ -174,17 +201,27 @@ function logical(operator: "and" | "or", left: string, right: string): Value {
   return truth(`CASE WHEN ${left} IS ${decisive} THEN ${decisive} ELSE ${both} END`);
 }
 
-function membership({ this: needle, expressions, query }: Node, context: Context): Value {
+function membership(fields: Node, context: Context): Value {
+  const { this: needle, expressions, query, not } = only(
+    fields,
+    "this",
+    "expressions",
+    "query",
+    "not",
+  );
+  const operator = not ? "NOT IN" : "IN";
   const value = expression(needle, context);
   if (query) {
     const rows = context.subquery(query);
     const [wanted, found] = comparable("IN", [value, { ...singleColumn(rows), sql: "member" }]);
-    return truth(`${wanted.sql} IN (SELECT ${found.sql} FROM ${rows.sql} AS members(member))`);
+    return truth(
+      `${wanted.sql} ${operator} (SELECT ${found.sql} FROM ${rows.sql} AS members(member))`,
+    );
   }
   if (expressions.length === 0) refuse("IN ()");
   const listed = expressions.map((node: Node) => expression(node, context));
   const [wanted, ...members] = comparable("IN", [value, ...listed]);
-  return truth(`${wanted.sql} IN (${members.map(({ sql }) => sql).join(", ")})`);
+  return truth(`${wanted.sql} ${operator} (${members.map(({ sql }) => sql).join(", ")})`);
 }
 
 function singleColumn({ sql, fields }: Relation): Value {
@@ -215,6 +252,8 @@ const TYPE_NAMES: Readonly<Record<string, SqlType>> = {
   float: "float",
   double: "double",
   string: "string",
+  // The parser's name for `::string`.
+  text: "string",
   date: "date",
   timestamp: "timestamp",
   timestampntz: "timestamp_ntz",

@@ -51,7 +51,11 @@ export function named(
   environment: Environment,
 ): Input {
   const alias = environment.newName();
-  const columns = fields.map((field) => ({ ...field, qualifier, sql: environment.newName() }));
+  const columns = fields.map((field) => ({
+    ...field,
+    qualifier,
+    sql: environment.newName(field.name),
+  }));
   return { sql: `${sql} AS ${alias}(${columns.map(({ sql }) => sql)})`, columns };
 }
 

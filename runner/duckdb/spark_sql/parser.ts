@@ -1,7 +1,6 @@
 // The only module that loads the SQL parser.
 import { quoted } from "../../../dsl/diagnostic.ts";
-import { AGGREGATES, WINDOW_FUNCTIONS } from "./aggregates.ts";
-import { FUNCTIONS } from "./functions.ts";
+
 import { refuse } from "./value.ts";
 
 // Deno downloads whatever a literal specifier names, even for users who never run a test.
@@ -38,14 +37,27 @@ export function refuseSyntax(kind: string): never {
   );
 }
 
+/** What the parser drops, or takes from other dialects, without a trace in its tree. */
+const OVERLOOKED = {
+  "a comma that ends a list": /,\s*(\)|;|$|(FROM|WHERE|LIMIT|UNION)\b)/i,
+  "a table name in quotes": /(?<!DISTINCT\s+)\b(FROM|JOIN)\s*'/i,
+  "a leading +": /([(,=<>+*/%|-]|\b(SELECT|WHERE|AND|OR|ON|WHEN|THEN|ELSE|BY))\s*\+\s*[^\d\s]/i,
+  "the operator ~, &&, // or MOD": /~|&&|\/\/|[\w)]\s+MOD\s+(?!FROM|AS)[\w(]/i,
+};
+
 export function parseQuery(sql: string): Node {
-  const { success, ast, error } = polyglot.parse(sql.replace(LEXEME, respell), "spark");
+  const respelt = sql.replace(LEXEME, respell);
+  for (const [construct, pattern] of Object.entries(OVERLOOKED)) {
+    if (pattern.test(respelt.replace(/`[^`]*`|(?<=')[^' ]*'/g, "name"))) refuse(construct);
+  }
+  const { success, ast, error } = polyglot.parse(respelt, "spark");
   // The position is in the respelt text, so it would mislead.
   if (!success) {
     const reason = error.replace(/^.*?column \d+: /, "").replaceAll(CALL_PREFIX, "");
     refuse(`SQL that it cannot parse (${reason})`);
   }
-  return ast.length === 1 ? ast[0] : refuse("several statements");
+  if (ast.length !== 1) refuse("several statements");
+  return JSON.parse(JSON.stringify(ast[0]).replaceAll(`"name":"${CALL_PREFIX}`, '"name":"'));
 }
 
 export function parseCondition(sql: string): Node {
@@ -54,26 +66,30 @@ export function parseCondition(sql: string): Node {
 
 // The parser serves many dialects, and loses some of what Spark tells apart: it reads '\d' and
 // '\\d' alike, and gives each function that it knows a shape of its own. So strings reach it
-// URI-encoded, and the functions that we translate under names that it does not know.
+// URI-encoded, and functions under names that it does not know.
 const CALL_PREFIX = "spark__";
-const STRING = String.raw`\b[rR](?:'[^']*'|"[^"]*")|'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"`;
+const BEFORE_BRACKET = new Set(
+  `all and any as between by case cast decimal distinct div else except exists extract filter from
+  having ilike in intersect join like minus not numeric on or over regexp rlike select then try_cast
+  union using values when where`.split(/\s+/),
+);
+const STRING = String.raw`\br(?:'[^']*'|"[^"]*")|(?:'(?:[^'\\]|\\.)*')+|(?:"(?:[^"\\]|\\.)*")+`;
 const LEXEME = new RegExp(
   String
-    .raw`(?:${STRING})['"]?|\x60[^\x60]*\x60|--(?:\\\n|[^\r\n])*|/\*.*?\*/|[\w.]+(?:\s*\()?|,\s*FROM\b`,
+    .raw`${STRING}|\x60[^\x60]*\x60|--(?:\\\n|[^\r\n])*|/\*.*?\*/|[\w.]+(?:\s*\()?`,
   "gis",
 );
 
 function respell(lexeme: string): string {
   if (lexeme.startsWith("--")) return " ";
   if (lexeme.startsWith("/*")) return lexeme.includes("/*", 2) ? refuse("a nested comment") : " ";
-  if (lexeme.startsWith(",")) refuse("a comma before FROM");
+
   if (/^r?['"]/i.test(lexeme)) {
     return ` '${encodeURIComponent(stringValue(lexeme)).replaceAll("'", "%27")}'`;
   }
   if (/^[\d.]+(e\d+)?([LSYF]|BD)$/i.test(lexeme)) refuse(`the number ${lexeme}`);
-  const name = lexeme.match(/^(\w+)\s*\($/)?.[1].toLowerCase() ?? "";
-  const isKnown = [FUNCTIONS, AGGREGATES, WINDOW_FUNCTIONS].some((known) => known.has(name));
-  return isKnown ? `${CALL_PREFIX}${name}(` : lexeme;
+  const [, name] = lexeme.match(/^([a-z]\w*)\s*\($/i) ?? [];
+  return name && !BEFORE_BRACKET.has(name.toLowerCase()) ? `${CALL_PREFIX}${name}(` : lexeme;
 }
 
 const ESCAPES: Readonly<Record<string, string>> = {
@@ -88,16 +104,18 @@ const ESCAPES: Readonly<Record<string, string>> = {
 };
 
 function stringValue(lexeme: string): string {
-  const [whole] = lexeme.match(new RegExp(STRING, "s"))!;
-  // Spark 4.1 reads 'a''b' as a'b, and earlier versions as ab.
-  if (whole !== lexeme) refuse("a doubled quote in a string (write \\' for a quote)");
   if (/^r/i.test(lexeme)) return lexeme.slice(2, -1);
+  const [quote] = lexeme;
   const value = lexeme.slice(1, -1).replace(
-    /\\(?:u([\da-fA-F]{4})|U([\da-fA-F]{8})|([01][0-7]{2})|(.))/gs,
-    (_, unit, point, octal, other) =>
-      other === undefined
-        ? String.fromCodePoint(octal ? parseInt(octal, 8) : parseInt(unit ?? point, 16))
-        : ESCAPES[other] ?? other,
+    new RegExp(
+      String.raw`\\(?:u([\da-fA-F]{4})|U([\da-fA-F]{8})|([01][0-7]{2})|(.))|${quote}${quote}`,
+      "gs",
+    ),
+    (match, unit, point, octal, other) => {
+      if (match.startsWith(quote)) return quote;
+      if (other !== undefined) return ESCAPES[other] ?? other;
+      return String.fromCodePoint(octal ? parseInt(octal, 8) : parseInt(unit ?? point, 16));
+    },
   );
   return value.isWellFormed() ? value : refuse("half of a surrogate pair");
 }
@@ -105,9 +123,4 @@ function stringValue(lexeme: string): string {
 /** The text of a string literal in the parsed tree. */
 export function stringOf(literal: Node): string {
   return decodeURIComponent(literal.value);
-}
-
-/** The name of a called function, as the user wrote it. */
-export function functionName(call: Node): string {
-  return call.name.replace(CALL_PREFIX, "").toLowerCase();
 }

@@ -12,7 +12,7 @@ export function like(value: Value, pattern: Value, escape = "\\"): Value {
 
 const LINE_BREAKS = String.raw`\n\r\x{85}\x{2028}\x{2029}`;
 const ESCAPE = String.raw`\\(?:[dDwWsStnrf]|x[\da-fA-F]{2}|p\{(?:L[lu]?|Nd?)\}|[ -/:-@\[-\x60{-~])`;
-const CLASS = String.raw`\[\^?(?:(?!&&|\\S|\\[dDwWs]-[^\]])(?:${ESCAPE}|[^\\\[\]]))+\]`;
+const CLASS = String.raw`\[\^?(?:(?!&&|\\S)(?:${ESCAPE}|[^\\\[\]]))+\]`;
 const REPEAT = String.raw`(?:[*+?]|\{\d{1,3}(?:,\d{0,3})?\})\??(?![*+?{])`;
 const TOKEN = new RegExp(
   String.raw`${ESCAPE}|${CLASS}|${REPEAT}|\((?:\?:|(?![?*+{]))|[^\\\[(*+?{]`,
@@ -21,6 +21,7 @@ const TOKEN = new RegExp(
 
 interface Regex {
   readonly source: string;
+  readonly groups: number;
   /** Stops at text on which the engines would still differ. */
   guard(subject: Value, result: Value): Value;
 }
@@ -53,6 +54,7 @@ function translate(pattern: Value, use: "test" | "capture"): Regex {
   ];
   return {
     source: flags + parts.join(""),
+    groups: tokens.filter((token) => token === "(").length,
     guard: (subject, result) =>
       doubts.length === 0 ? result : refusingRows(
         `regexp_matches(${subject.sql}, ${text(doubts.join("|"))})`,
@@ -68,16 +70,13 @@ export function rlike(subject: Value, pattern: Value): Value {
 }
 
 export function regexpExtract(subject: Value, pattern: Value, group: number): Value {
-  const { source, guard } = translate(pattern, "capture");
-  const groups = source.match(TOKEN_GROUPS)?.filter((token) => token === "(").length ?? 0;
+  const { source, groups, guard } = translate(pattern, "capture");
   if (group > groups) refuse(`regexp_extract of the missing group ${group}`);
   return guard(
     subject,
     typed(`regexp_extract(${subject.sql}, ${text(source)}, ${group})`, "string"),
   );
 }
-
-const TOKEN_GROUPS = /\\.|\[(?:\\.|[^\]])*\]|\(\??/gs;
 
 export function regexpReplace(subject: Value, pattern: Value, replacement: Value): Value {
   const { source, guard } = translate(pattern, "capture");

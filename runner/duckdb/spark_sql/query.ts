@@ -2,9 +2,9 @@
 import { type Relation, sparkType } from "../types.ts";
 import { sortKey } from "./calls.ts";
 import { unify } from "./coercion.ts";
-import { condition, type Context, expression, pathOf } from "./expression.ts";
+import { type Context, expression, pathOf, predicate } from "./expression.ts";
 import { expandStar, from, inlineRows, type Input, named, renamed } from "./from.ts";
-import { functionName, kindOf, type Node, only, refuseSyntax } from "./parser.ts";
+import { kindOf, type Node, only, refuseSyntax } from "./parser.ts";
 import type { Column, Scope } from "./scope.ts";
 import { literalCount, refuse, refuseTypes, type Value } from "./value.ts";
 
@@ -15,7 +15,7 @@ export interface Environment {
   /** The columns of the enclosing query, which Spark lets a subquery use in its WHERE. */
   readonly outer: readonly Column[];
   /** An identifier that is not yet in use. */
-  newName(): string;
+  newName(stem?: string): string;
 }
 
 export function contextOf(
@@ -50,8 +50,10 @@ function withCommonTables(definitions: Node, enclosing: Environment): Environmen
   const commonTables = new Map(enclosing.commonTables);
   for (const definition of only(definitions, "ctes").ctes) {
     const { alias, columns } = only(definition, "alias", "this", "columns");
+    const name = alias.name.toLowerCase();
+    if (commonTables.get(name) !== enclosing.commonTables.get(name)) refuse(`WITH ${name} twice`);
     const rows = query(definition.this, { ...enclosing, commonTables, outer: [] });
-    commonTables.set(alias.name.toLowerCase(), renamed(rows, columns));
+    commonTables.set(name, renamed(rows, columns));
   }
   return { ...enclosing, commonTables };
 }
@@ -61,34 +63,37 @@ const CLAUSES = ["from", "joins", "where_clause", "group_by", "having", "order_b
 function select(fields: Node, environment: Environment): Relation {
   const { distinct, where_clause, group_by, having } = only(
     fields,
-    ...["expressions", "distinct", ...CLAUSES],
+    "expressions",
+    "distinct",
+    ...CLAUSES,
   );
   const source = fields.from ? from(fields, environment) : undefined;
   const inputs = source?.columns ?? [];
-  const outputs = selectList(fields.expressions, inputs, environment);
-  const context = contextOf([inputs, outputs], environment);
+  const rows = { ...contextOf([inputs], environment, group_by ? [] : inputs), rowScope: [inputs] };
+  const outputs = selectList(fields.expressions, inputs, rows);
   if (distinct) outputs.forEach((column) => groupable("DISTINCT", column));
 
   const clauses = [`SELECT ${distinct ? "DISTINCT " : ""}${projection(outputs, environment)}`];
   if (source) clauses.push(`FROM ${source.sql}`);
   if (where_clause) {
     const rowContext = contextOf([inputs, environment.outer], environment);
-    clauses.push(`WHERE ${condition(where_clause.this, rowContext)}`);
+    clauses.push(`WHERE ${predicate(where_clause.this, rowContext)}`);
   }
-  if (group_by) {
-    const { all, expressions } = only(group_by, "expressions", "all");
-    const keys = expressions.map((key: Node) =>
-      groupable("GROUP BY", keyOf(key, outputs, context))
-    );
-    clauses.push(`GROUP BY ${all ? "ALL" : keys}`);
+  const { all, expressions = [] } = only(group_by ?? {}, "expressions", "all");
+  const keys: string[] = expressions.map((key: Node) =>
+    groupable("GROUP BY", keyOf(key, outputs, { ...rows, scope: [inputs, outputs] }))
+  );
+  if (group_by) clauses.push(`GROUP BY ${all ? "ALL" : keys}`);
+  if (having) {
+    const scope = [inputs.filter(({ sql }) => keys.includes(sql)), outputs, inputs];
+    clauses.push(`HAVING ${predicate(having.this, { ...rows, scope })}`);
   }
-  if (having) clauses.push(`HAVING ${condition(having.this, context)}`);
   const sortScope = distinct ? [outputs] : [outputs, inputs];
   clauses.push(...orderAndLimit(fields, outputs, contextOf(sortScope, environment, [])));
   return relationOf(clauses, outputs);
 }
 
-function selectList(nodes: Node[], inputs: readonly Column[], environment: Environment): Column[] {
+function selectList(nodes: Node[], inputs: readonly Column[], rows: Context): Column[] {
   const outputs: Column[] = [];
   const aliased: Column[] = [];
   for (const node of nodes) {
@@ -97,7 +102,7 @@ function selectList(nodes: Node[], inputs: readonly Column[], environment: Envir
       continue;
     }
     const { this: selected = node, alias } = only(node.alias ?? {}, "this", "alias");
-    const { sql, type } = expression(selected, contextOf([inputs, aliased], environment));
+    const { sql, type } = expression(selected, { ...rows, scope: [inputs, aliased] });
     const name = alias?.name ?? pathOf(selected)?.at(-1) ?? label(selected, outputs.length + 1);
     const qualifier = !alias && inputs.find((input) => input.sql === sql)?.qualifier || [];
     outputs.push({ sql, type, name, qualifier });
@@ -108,7 +113,7 @@ function selectList(nodes: Node[], inputs: readonly Column[], environment: Envir
 
 /** A name for a column without one. Spark would spell out the whole expression. */
 function label(node: Node, position: number): string {
-  return `${node.function ? functionName(node.function) : "column"} #${position}`;
+  return `${node.function?.name ?? "column"} #${position}`;
 }
 
 function projection(values: readonly Value[], environment: Environment): string {

@@ -43,5 +43,10 @@ export function translateCondition(sql: string, columns: readonly Column[], tabl
 
 function environmentOf(table: Tables): Environment {
   let count = 0;
-  return { table, commonTables: new Map(), outer: [], newName: () => `"@${++count}"` };
+  return {
+    table,
+    commonTables: new Map(),
+    outer: [],
+    newName: (stem = "") => identifier(`${stem}#${++count}`),
+  };
 }

@@ -14,6 +14,11 @@ export function typed(sql: string, type: SqlType): Value {
   return { sql: `CAST(${sql} AS ${duckdbType(type)})`, type };
 }
 
+/** Hides a cast. DuckDB drops one that is compared with a constant, even if it can overflow. */
+export function opaque({ sql, type }: Value): Value {
+  return { sql: `least(${sql})`, type };
+}
+
 export function truth(sql: string): Value {
   return { sql: `(${sql})`, type: "boolean" };
 }
