@@ -80,7 +80,10 @@ export function nearMiss(word: string, candidates: Iterable<string>): string | u
   let best: string | undefined;
   let limit = word.length < 4 ? 2 : 3;
   for (const candidate of candidates) {
-    const distance = leven(bare(word), bare(candidate), { maxDistance: limit });
+    const [a, b] = [bare(word), bare(candidate)];
+    const edits = leven(a, b, { maxDistance: 3 });
+    // Swapped letters are one slip, not two.
+    const distance = edits === 2 && [...a].sort().join() === [...b].sort().join() ? 1 : edits;
     if (distance < limit) [best, limit] = [candidate, distance];
   }
   return best;

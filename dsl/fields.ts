@@ -66,6 +66,10 @@ export const table: z.ZodType<string> = checkedText(tableProblem, unwrapped);
 export const condition: z.ZodType<string> = checkedText((sql) => sqlProblem(sql, "condition"));
 export const query: z.ZodType<string> = checkedText((sql) => sqlProblem(sql, "query"));
 
+export const twoTables: z.ZodType<[string, string]> = z.unknown()
+  .refine((value) => Array.isArray(value) && value.length === 2, "must list exactly two tables")
+  .pipe(z.tuple([table, table]));
+
 export const threePartTable: z.ZodType<string> = checkedText(
   (name) =>
     tableProblem(name) ??

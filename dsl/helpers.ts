@@ -114,8 +114,7 @@ function eachValue(
 ): TestBuilder {
   const value = sqlName(column);
   return customExpectations({
-    name: helperName(name, options, column),
-    ...options,
+    ...named(name, options, column),
     expectations: [{
       name,
       expression: `${allowNulls ? `${value} IS NULL OR ` : ""}${value} ${predicate}`,
@@ -151,19 +150,13 @@ export function freshness<Row = AnyRow>(
     from(options)
   }) AS src`;
   const expression = `latest >= current_timestamp() - INTERVAL ${count} ${unit.toUpperCase()}S`;
-  return overall("freshness", sql, expression, {
-    name: helperName("freshness", options, column),
-    ...options,
-  });
+  return overall("freshness", sql, expression, named("freshness", options, column));
 }
 
 /** A table has at least one row. */
 export function notEmpty(options: SourceOptions<unknown>): TestBuilder {
   const sql = `SELECT count(*) AS row_count ${from(options)}`;
-  return overall("not_empty", sql, "row_count > 0", {
-    name: helperName("not_empty", options),
-    ...options,
-  });
+  return overall("not_empty", sql, "row_count > 0", named("not_empty", options));
 }
 
 /** The options of {@link reconciles}. */
@@ -211,11 +204,8 @@ export function reconciles(
     from({ source: reference, filter: referenceFilter })
   }) AS reference_value`;
   const allowed = percent ? `* 100 <= abs(source_value) * ${amount}` : `<= ${amount}`;
-  const name = helperName("reconciles", options, tableName(reference).split(".").at(-1), aggregate);
-  return overall("reconciles", sql, `abs(source_value - reference_value) ${allowed}`, {
-    name,
-    ...options,
-  });
+  const test = named("reconciles", options, tableName(reference).split(".").at(-1), aggregate);
+  return overall("reconciles", sql, `abs(source_value - reference_value) ${allowed}`, test);
 }
 
 /** A test of one row of aggregates. The filter is already in `sql`. */
@@ -233,15 +223,19 @@ function from({ source, filter }: SourceOptions<unknown>): string {
 }
 
 function enclosed(option: string, sql: string): string {
-  const problem = sqlProblem(String(sql ?? "").replaceAll("${", "{"), "condition");
+  const problem = sqlProblem(String(sql ?? "").replace(/\$(?=\{)|[{}]/g, ""), "condition");
   if (problem) throw new DefinitionError(`"${option}" ${problem}.`);
   return parenthesized(sql);
 }
 
-function helperName(
+function named<Options extends SourceOptions<unknown>>(
   label: string,
-  { source, filter }: SourceOptions<unknown>,
+  options: Options,
   ...details: unknown[]
-): string {
-  return nameFor(label, [source], filter ? [...details, fingerprint(filter)] : details);
+): Options {
+  const { name, source, filter } = options;
+  return {
+    ...options,
+    name: name ?? nameFor(label, [source], [...details, filter && fingerprint(filter)]),
+  };
 }

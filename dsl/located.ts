@@ -2,11 +2,14 @@ import { DefinitionError, type Diagnostic, type Note, type Place, unknown } from
 
 export type Path = readonly PropertyKey[];
 
+/** An entry's key, its value, or some text within the value. */
+export type Part = "key" | "value" | { readonly text: string };
+
 /** Finds the parts of one document. Asked only when a place is shown, so it may be slow. */
 export interface Origin {
   readonly file: string;
   /** The place of `path`, or of its nearest ancestor, then the calls that led there. */
-  places(path: Path, part: "key" | "value"): [Place, ...Place[]];
+  places(path: Path, part: Part): [Place, ...Place[]];
   /** Whether the value holds YAML anchors for use elsewhere. */
   hasAnchor?(path: Path): boolean;
 }
@@ -19,7 +22,7 @@ export class Located {
     readonly path: Path = [],
     /** The flowgroup or instance that brought this template or blueprint in. */
     private readonly user?: Located,
-    private readonly part: "key" | "value" = "value",
+    private readonly part: Part = "value",
   ) {}
 
   at(...path: Path): Located {
@@ -35,6 +38,10 @@ export class Located {
 
   key(): Located {
     return new Located(this.path.at(-1), this.origin, this.path, this.user, "key");
+  }
+
+  pointingAt(text: string): Located {
+    return new Located(this.value, this.origin, this.path, this.user, { text });
   }
 
   holding(value: unknown): Located {

@@ -69,8 +69,10 @@ export function resolveFlowgroup(draft: Draft, context: Context): Resolved {
         return mapStrings(list, (item) => variables.listFor(item) ? item : expandText(item, path));
       }
       const first = variables.expand(written);
-      const { text, problem } = first.problem ? first : context.tokens.expand(first.text);
-      if (problem) report(value.at(...path), problem);
+      const { text, problem, culprit = "" } = first.problem
+        ? first
+        : context.tokens.expand(first.text);
+      if (problem) report(value.at(...path).pointingAt(culprit), problem);
       return text;
     };
     return value.holding(mapStrings(value.value, expandText));

@@ -66,11 +66,9 @@ function test<const Type extends string, Shape extends z.ZodRawShape>(
   return z.strictObject({ name, type: kind, test_type, ...shape, ...rest }).describe(description);
 }
 
-const twoTables = "must list exactly two tables";
-
 export const testSchemas = {
   row_count: test("row_count", "Two tables have the same number of rows.", {
-    source: z.tuple([field.table, field.table], { error: twoTables }).describe(
+    source: field.twoTables.describe(
       "The two tables or views to compare.",
     ),
     filter,

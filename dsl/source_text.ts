@@ -1,10 +1,12 @@
 // Maps the paths within a YAML text to its lines.
 import type { Place } from "./diagnostic.ts";
-import type { Origin, Path } from "./located.ts";
+import type { Origin, Part, Path } from "./located.ts";
 
 /** Where a node starts. A mapping's children alternate between key and value. */
 export interface Outline {
   offset: number;
+  /** Set on scalars only. */
+  end?: number;
   children: Outline[];
   isMapping?: boolean;
   isAnchor?: boolean;
@@ -24,15 +26,21 @@ export class SourceText {
   ) {}
 
   document(index: number): Origin {
-    const find = (path: Path, part: "key" | "value"): Outline => {
+    const find = (path: Path, part: Part): Outline => {
       this.documents ??= this.readOutlines(this.text);
       return descend(this.documents[index], path, part);
     };
     return {
       file: this.file,
-      places: (path, part) => [this.placeAt(find(path, part).offset)],
+      places: (path, part) => [this.placeAt(this.offsetOf(find(path, part), part))],
       hasAnchor: (path) => holdsAnchor(find(path, "value")),
     };
+  }
+
+  private offsetOf({ offset, end = offset }: Outline, part: Part): number {
+    const scalar = this.text.slice(offset, end);
+    const found = typeof part === "object" ? scalar.indexOf(part.text) : -1;
+    return offset + (found < 0 ? Math.max(0, scalar.search(/\S/)) : found);
   }
 
   placeAt(offset: number): Place {
@@ -51,7 +59,7 @@ export class SourceText {
   }
 }
 
-function descend(node: Outline, [step, ...rest]: Path, part: "key" | "value"): Outline {
+function descend(node: Outline, [step, ...rest]: Path, part: Part): Outline {
   if (step === undefined) return node;
   const [key, value] = node.isMapping
     ? entryOf(node, String(step)) ?? []

@@ -48,6 +48,11 @@ export function sqlProblem(sql: string, kind: "query" | "condition"): string | u
   if (escapeVariables(sql).includes("${")) {
     return "has ${ outside a string, where Spark would replace it";
   }
+  const [leftover] = code.match(/\{\w+\}/) ?? [];
+  if (leftover) return `has the token ${leftover}, which the substitutions file must define`;
+  if (hasAliasInGroupBy(code)) {
+    return 'has "AS" in GROUP BY, which Spark refuses. Move the alias to SELECT';
+  }
   if (kind === "condition") {
     return /^\s*where\b/i.test(code) ? 'is a condition: leave out the word "WHERE"' : undefined;
   }
@@ -71,6 +76,23 @@ function isBalanced(code: string): boolean {
     if ((depth += bracket === "(" ? 1 : -1) < 0) return false;
   }
   return depth === 0;
+}
+
+/** The pipe syntax (`|>`) does allow one. */
+function hasAliasInGroupBy(code: string): boolean {
+  if (!/\bgroup\s+by\b/i.test(code) || code.includes("|>")) return false;
+  const inGroupBy = [false];
+  for (
+    const [word] of code.toLowerCase().matchAll(
+      /[()]|\b(group\s+by|as|select|having|window|order|qualify)\b/g,
+    )
+  ) {
+    if (word === "(") inGroupBy.push(false);
+    else if (word === ")") inGroupBy.pop();
+    else if (word !== "as") inGroupBy[inGroupBy.length - 1] = word.startsWith("group");
+    else if (inGroupBy.at(-1)) return true;
+  }
+  return false;
 }
 
 /** `sql` in parentheses, where neither a closing `;` nor a closing comment can do harm. */

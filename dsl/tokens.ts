@@ -9,6 +9,8 @@ const MAX_DEPTH = 100;
 export interface Expansion {
   readonly text: string;
   readonly problem?: string;
+  /** The first reference with a problem, as written. */
+  readonly culprit?: string;
 }
 
 /** Named values that may refer to each other. Each is resolved once, on first use. */
@@ -33,6 +35,7 @@ abstract class Scope {
   ): Expansion {
     const problems = new Set<string>();
     let added = 0;
+    let culprit: string | undefined;
     const result = text.replace(pattern, (match, name) => {
       const { text, problem } = expandMatch(match, name);
       if (problem) problems.add(problem);
@@ -40,9 +43,10 @@ abstract class Scope {
       else {problems.add(
           `The ${this.kind}s here expand past the limit of ${MAX_LENGTH} characters.`,
         );}
+      culprit ??= match;
       return match;
     });
-    return { text: result, problem: [...problems].slice(0, 5).join(" ") || undefined };
+    return { text: result, problem: [...problems].slice(0, 5).join(" ") || undefined, culprit };
   }
 
   protected defines(name: string): boolean {

@@ -8,6 +8,9 @@ const MAX_DEPTH = 100;
 const MAX_ALIAS_GROWTH = 64_000_000;
 const NODE_SIZE = 32;
 const MAX_MERGED_KEYS = 2_000_000;
+/** In characters. It keeps `parseLeniently` from quadratic time. */
+const MAX_REPARSED = 10_000_000;
+const UNDER_INDENTED = "deficient indentation";
 
 const { ALIAS, DOCUMENT, MAPPING, POP, SCALAR } = yaml.EVENT_ID;
 
@@ -42,12 +45,13 @@ export type Keeping = keyof typeof SCHEMAS;
 
 /** The non-empty documents of a YAML text. Throws a `DefinitionError` on a syntax error. */
 export function readYaml(text: string, file: string, keeping: Keeping = "spelling"): Located[] {
-  const source = new SourceText(text.replace(/^\uFEFF/, ""), file, readOutlines);
+  let source = new SourceText(text.replace(/^\uFEFF/, ""), file, readOutlines);
   try {
-    const events = yaml.parseEvents(source.text, { maxDepth: MAX_DEPTH });
+    const { events, accepted } = parseLeniently(source.text);
+    source = new SourceText(accepted, file, readOutlines);
     if (events.some(({ type }) => type === ALIAS)) limitAliases(events, source);
     const options = {
-      source: source.text,
+      source: accepted,
       schema: SCHEMAS[keeping],
       maxTotalMergeKeys: MAX_MERGED_KEYS,
     };
@@ -57,7 +61,31 @@ export function readYaml(text: string, file: string, keeping: Keeping = "spellin
   } catch (error) {
     if (!(error instanceof yaml.YAMLException)) throw error;
     const place = source.placeAt(error.mark?.position ?? 0);
-    throw new DefinitionError(`Invalid YAML: ${error.reason}.${syntaxHint(place)}`, place);
+    throw new DefinitionError(`Invalid YAML: ${error.reason}.${syntaxHint(error, place)}`, place);
+  }
+}
+
+/**
+ * People put a closing `]` under its key. LHP's parser allows that and the standard does not, so
+ * such a line is indented, which inside brackets or quotes changes no value.
+ */
+function parseLeniently(text: string): { events: yaml.Event[]; accepted: string } {
+  let firstError: unknown;
+  for (let accepted = text, parsed = 0;; parsed += accepted.length) {
+    try {
+      return { events: yaml.parseEvents(accepted, { maxDepth: MAX_DEPTH }), accepted };
+    } catch (error) {
+      firstError ??= error;
+      const mark = error instanceof yaml.YAMLException && error.reason === UNDER_INDENTED &&
+        error.mark;
+      if (
+        !mark || parsed > MAX_REPARSED ||
+        !/^ *$/.test(accepted.slice(mark.position - mark.column, mark.position))
+      ) {
+        throw firstError;
+      }
+      accepted = `${accepted.slice(0, mark.position)}  ${accepted.slice(mark.position)}`;
+    }
   }
 }
 
@@ -65,13 +93,15 @@ export function writeYaml(documents: readonly unknown[]): string {
   return documents.map((value) => yaml.dump(value, { lineWidth: -1, noRefs: true })).join("---\n");
 }
 
-function syntaxHint({ excerpt = "" }: Place): string {
+function syntaxHint({ reason }: yaml.YAMLException, { excerpt = "" }: Place): string {
   if (/^ *\t/.test(excerpt)) return " Indent with spaces, not tabs.";
   if (excerpt.includes("\u00a0")) return " The line holds a no-break space: retype its spaces.";
   if (/[[{].*[$%]\{|: +[{%`]/.test(excerpt)) {
     return " Put quotes around a value that has a token or back-quote.";
   }
-  return "";
+  return reason === UNDER_INDENTED
+    ? " Close the bracket or quote above, or indent this line further."
+    : "";
 }
 
 function anchorOf(event: { anchorStart: number; anchorEnd: number }, text: string): string {
@@ -131,6 +161,7 @@ function readOutlines(text: string): Outline[] {
       const node: Outline = {
         // An empty value has no offset of its own.
         offset: start < 0 ? (parent.children.at(-1) ?? parent).offset : start,
+        end: event.type === SCALAR && start >= 0 ? event.valueEnd : undefined,
         children: [],
         isMapping: event.type === MAPPING,
         isAnchor: event.anchorStart >= 0,

@@ -1,7 +1,6 @@
 // Imports the flowgroups that are written in TypeScript.
 import { relative, resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
-import { stripVTControlCharacters } from "node:util";
 import { callers } from "../dsl/call_site.ts";
 import type { Place } from "../dsl/diagnostic.ts";
 import { definitionDocument } from "../dsl/flowgroup.ts";
@@ -51,7 +50,7 @@ export async function importDocuments(
       }
     } catch (thrown) {
       const error = thrown instanceof Error ? thrown : new Error(String(thrown));
-      const message = stripVTControlCharacters(error.message);
+      const message = error.message.replace(/\p{Cc}\[[\d;]*m/gu, "");
       // A syntax error has its place in the message, not on the stack.
       const [, url, line, column] = message.match(/\bat (file:\S*):(\d+):(\d+)/) ?? [];
       const places = url
