@@ -1,0 +1,86 @@
+import { writeYaml } from "../../dsl/yaml.ts";
+import * as plumbline from "../../mod.ts";
+import { deepEqual, equal, match } from "../support/assert.ts";
+import { deno, group, Project, REPOSITORY, succeeded, unique } from "../support/project.ts";
+import { Random, randomOptions } from "../support/random.ts";
+
+Deno.test("for all nine types, convert round-trips through TypeScript that compiles", async () => {
+  const flowgroups = Array.from({ length: 40 }, (_, seed) => {
+    const actions = Object.entries(randomOptions(new Random(seed)))
+      .map(([builder, options]) =>
+        plumbline[builder]({ ...options, name: builder + options.name }).toJSON()
+      );
+    return group(actions, { pipeline: `p${seed}` });
+  });
+  using project = new Project({ "a.yaml": writeYaml(flowgroups) });
+  succeeded(await project.task("convert", project.path("a.yaml"), "-o", project.path("b.ts")));
+  succeeded(await deno(["check", `--config=${REPOSITORY}/deno.json`, project.path("b.ts")]));
+  const { out } = succeeded(await project.task("convert", project.path("b.ts")));
+  deepEqual(plumbline.parseYaml(out), plumbline.parseYaml(project.read("a.yaml")));
+});
+
+Deno.test("convert writes idiomatic TypeScript, with tokens unresolved and meaning kept", async () => {
+  using project = new Project({
+    "a.yaml": `pipeline: p
+flowgroup: f
+variables: {t: orders}
+actions:
+  - {name: 1, type: test, test_type: Uniqueness, source: "\${db}.%{t}", columns: no, on_violation: WARN}
+  - name: q
+    type: test
+    test_type: custom_sql
+    sql: |
+      SELECT *
+      FROM \${db}.t
+    on_violation: warn
+    expectations: [{name: none, expression: false}]
+`,
+  });
+  equal(
+    succeeded(await project.task("convert", "a.yaml")).out,
+    `import { customSql, flowgroup, uniqueness } from "@plumbline/plumbline";
+
+export default flowgroup({
+  pipeline: "p",
+  flowgroup: "f",
+  variables: {
+    t: "orders",
+  },
+  actions: [
+    uniqueness({
+      name: "1",
+      source: "\${db}.%{t}",
+      columns: ["no"],
+    }).onViolation("warn"),
+    customSql({
+      name: "q",
+      sql: \`SELECT *
+FROM \\\${db}.t
+\`,
+      expectations: [
+        {
+          name: "none",
+          expression: "false",
+        },
+      ],
+    }),
+  ],
+});
+`,
+  );
+});
+
+Deno.test("convert loses nothing and overwrites nothing", async () => {
+  using project = new Project({
+    "mixed.yaml": group([{ name: "l", type: "load" }, unique("u", { colums: "x" })], {
+      use_template: "t",
+    }),
+    "a.yaml": group([unique("u")]),
+    "a.ts": "mine",
+  });
+  const refused = await project.task("convert", "mixed.yaml");
+  deepEqual([refused.code, refused.out], [1, ""]);
+  match(refused.err, /"use_template" has no TypeScript form[^]*Only tests[^]*"colums"/);
+  equal((await project.task("convert", "a.yaml", "-o", project.path("a.ts"))).code, 1);
+  equal(project.read("a.ts"), "mine");
+});

@@ -1,0 +1,8 @@
+export {
+  deepStrictEqual as deepEqual,
+  doesNotMatch,
+  match,
+  ok,
+  strictEqual as equal,
+  throws,
+} from "node:assert";
