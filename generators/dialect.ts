@@ -17,6 +17,8 @@ export interface Dialect {
   call(name: "isnan" | "rlike" | "startswith" | "string" | "typeof", ...args: string[]): string;
   /** Compares values whose types only the data knows. */
   compare(left: string, operator: "=" | "<=" | ">=", right: string): string;
+  /** Whether all the conditions are true. Never NULL. */
+  allTrue(conditions: readonly string[]): string;
   /** `type` is DOUBLE, DATE, TIMESTAMP or DECIMAL(p, s). */
   tryCast(value: string, type: string): string;
   /** A user's Spark SQL condition, in parentheses, on what `table` or `subquery` gave. */
@@ -51,6 +53,7 @@ export const spark: Dialect = {
   },
   call: (name, ...args) => `${name}(${args.join(", ")})`,
   compare: (left, operator, right) => `${left} ${operator} ${right}`,
+  allTrue: (conditions) => `coalesce(\n    ${conditions.join("\n    AND ")},\n    false)`,
   tryCast: (value, type) => `try_cast(${value} AS ${type})`,
   condition: (sql) => parenthesized(escapeVariables(sql)),
   expectation: (sql) => parenthesized(escapeVariables(sql)),

@@ -30,9 +30,7 @@ export function range(test: RangeTest, sql: Dialect): Check {
   const inRange = numeric ? numberInRange(value, sides, sql) : momentInRange(value, sides, sql);
   const clauses = `WHERE ${value} ${test.allow_nulls ? "IS NOT NULL AND" : "IS NULL OR"}\n` +
     `  -- Rows that may be out of range\n  (${suspect.join("\n    OR ")})\n` +
-    `  -- and are, when compared exactly\n  AND NOT coalesce(\n    ${
-      inRange.join("\n    AND ")
-    },\n    false)`;
+    `  -- and are, when compared exactly\n  AND NOT ${sql.allTrue(inRange)}`;
   return violatingRows(
     test,
     { expectation: "value_in_range", columns: [test.column], clauses },

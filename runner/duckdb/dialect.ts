@@ -11,13 +11,15 @@ import { type Column, resolve } from "./spark_sql/scope.ts";
 import type * as Translator from "./spark_sql/translate.ts";
 import { stringLiteral, typed, type Value } from "./spark_sql/value.ts";
 import { identifier, text } from "./sql.ts";
-import { decimal, type Field, isFloating, sparkType, type SqlType } from "./types.ts";
+import { decimal, type Field, isFloating, isNumber, sparkType, type SqlType } from "./types.ts";
 
 /** A dialect for one test. `translator` is needed only if the test holds SQL of the user's. */
 export function duckdbDialect(tables: Translator.Tables, translator?: typeof Translator): Dialect {
   // A plan passes pieces around as text, so this remembers what each piece stands for.
   const values = new Map<string, Value>();
   const relations = new Map<string, Column[]>();
+  /** The number behind each piece that prints one. Reading it back from text would be slow. */
+  const printedNumbers = new Map<string, Value>();
   const valueOf = (sql: string): Value => values.get(sql)!;
 
   function remember(value: Value): string {
@@ -63,12 +65,25 @@ export function duckdbDialect(tables: Translator.Tables, translator?: typeof Tra
           return `starts_with(${args.join(", ")})`;
         case "rlike":
           return rlike(value, valueOf(args[1])).sql;
-        case "string":
-          return remember(printed(value));
+        case "string": {
+          const sql = remember(printed(value));
+          if (isNumber(value.type)) printedNumbers.set(sql, value);
+          return sql;
+        }
       }
     },
     compare: (left, operator, right) => compare(valueOf(left), operator, valueOf(right)).sql,
-    tryCast: (value, type) => tryCast(valueOf(value), typeNamed(type)).sql,
+    // Only inside CASE does DuckDB stop at the first false one, so the longest go last.
+    allTrue: (conditions) =>
+      `CASE WHEN ${
+        conditions.toSorted((a, b) => a.length - b.length).join(" AND ")
+      } THEN true ELSE false END`,
+    tryCast(value: string, type: string): string {
+      const number = printedNumbers.get(value);
+      // Widened to a double, the float 0.1 is no longer the 0.1 that it prints as.
+      return tryCast(number && number.type !== "float" ? number : valueOf(value), typeNamed(type))
+        .sql;
+    },
     condition: (sql, rows) => translator!.translateCondition(sql, relations.get(rows)!, tables),
     expectation: (sql, rows) =>
       translator!.translateCondition(sql, columnsOf(relations.get(rows)!), tables),

@@ -4,7 +4,7 @@ import { dirname, join, relative } from "node:path";
 import { isParquet, type SampleFile } from "../sample_files.ts";
 import type { Database, DriverType } from "./database.ts";
 import { textList } from "./sql.ts";
-import { decimal, type Relation, type SqlType } from "./types.ts";
+import { asMoment, decimal, type Relation, type SqlType } from "./types.ts";
 
 /** What Spark reads from Parquet as well, by DuckDB's name for it. */
 const SHARED_TYPES: Readonly<Record<string, SqlType>> = {
@@ -75,5 +75,10 @@ export async function readParquet(file: SampleFile, database: Database): Promise
   }
 
   const fields = names.map((name, i) => ({ name, type: typeOf(types[i], name) }));
-  return { sql, fields, suitsSpark };
+  const columns = fields.map(({ type }, i) =>
+    type === "timestamp" && String(types[i]) === "TIMESTAMP"
+      ? asMoment(`#${i + 1}`, type)
+      : `#${i + 1}`
+  );
+  return { sql: `(SELECT ${columns} FROM ${sql})`, fields, suitsSpark };
 }

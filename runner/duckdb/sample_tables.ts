@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { quoted } from "../../dsl/diagnostic.ts";
-import { findSampleFiles, type SampleFile, sampleFileOf } from "../sample_files.ts";
+import { findSampleFiles, MissingTable, type SampleFile, sampleFileOf } from "../sample_files.ts";
 import { type Database, openDatabase } from "./database.ts";
 import { readParquet } from "./parquet_files.ts";
 import { identifier, text } from "./sql.ts";
@@ -64,32 +64,37 @@ function typedRows({ sql, fields }: Relation): string {
   return `SELECT ${columns.join(", ")} FROM ${sql}`;
 }
 
+type Exported = { path: string } | { error: string; isMissing: boolean };
+
 /** For each table, Parquet in which Spark finds the types and values that DuckDB does. */
 export async function exportParquet(
   dataDir: string,
   tableNames: readonly string[],
   scratchDir: string,
-): Promise<Record<string, { path: string } | { error: string }>> {
+): Promise<Record<string, Exported>> {
   using samples = await openSampleTables(dataDir, scratchDir);
   const paths = new Map<SampleFile, string>();
 
   async function pathOf(file: SampleFile): Promise<string> {
     const { sql, suitsSpark } = await samples.load(file);
-    // Spark takes a path for a glob, and passes over names that start with an underscore.
-    if (suitsSpark && !/[[\]{}*?]/.test(file.path) && !file.name.startsWith("_")) return file.path;
+    // Spark passes over names that start with an underscore.
+    if (suitsSpark && !file.name.startsWith("_")) return file.path;
     const path = join(scratchDir, `${sql}.parquet`);
     await samples.database.query(`COPY ${sql} TO ${text(path)}`);
     return path;
   }
 
-  const exported = new Map<string, { path: string } | { error: string }>();
+  const exported = new Map<string, Exported>();
   for (const name of tableNames) {
     try {
       const file = sampleFileOf(name, samples.files);
       paths.set(file, paths.get(file) ?? await pathOf(file));
       exported.set(name, { path: paths.get(file)! });
     } catch (error) {
-      exported.set(name, { error: (error as Error).message });
+      exported.set(name, {
+        error: (error as Error).message,
+        isMissing: error instanceof MissingTable,
+      });
     }
   }
   return Object.fromEntries(exported);

@@ -61,14 +61,20 @@ export async function readDelimited(
   const reader = (options: string): string =>
     `read_csv(${text(file.path)}, delim = '${file.format === "tsv" ? "\t" : ","}', quote = '"',
       escape = '"', comment = '', skip = 0, header = false, hive_partitioning = false, ${options})`;
-  const { names } = await database.query(
-    `FROM ${reader("all_varchar = true, ignore_errors = true")} LIMIT 0`,
+  const { names, rows: [first] } = await database.query<string[]>(
+    `FROM ${reader("all_varchar = true, ignore_errors = true")} LIMIT 1`,
   ).catch((cause: Error) => {
     if (!cause.message.includes("sniffing")) throw cause;
     throw new Error("it has an unterminated quote or mixed line endings, or is not UTF-8", {
       cause,
     });
   });
+  if (first?.length === 1 && /[;,\t|]/.test(first[0])) {
+    throw new Error(
+      `its first line is the single column ${quoted(first[0])}. ` +
+        "Separate columns with commas in a .csv file and with tabs in a .tsv file",
+    );
+  }
   // The header is read as a row, so that DuckDB renames no column and checks its width too.
   const columns = names.map((name) => `${name}: 'VARCHAR'`);
   await database.query(
@@ -76,12 +82,6 @@ export async function readDelimited(
   );
   const { rows: [header] } = await database.query<(string | null)[]>(`FROM ${scratch} LIMIT 1`);
   if (!header) throw new Error("it is empty, and needs at least a line of column names");
-  if (header.length === 1 && /[;,\t|]/.test(header[0] ?? "")) {
-    throw new Error(
-      `its first line is the single column ${quoted(header[0])}. ` +
-        "Separate columns with commas in a .csv file and with tabs in a .tsv file",
-    );
-  }
 
   const sql = `(FROM ${scratch} WHERE rowid > 0)`;
   const fields: Field[] = [];

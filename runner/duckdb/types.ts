@@ -98,6 +98,12 @@ export function sparkType(type: SqlType): string {
   }
 }
 
+/** DuckDB's casts to and from a zoned timestamp consult a calendar, which UTC can do without. */
+export function asMoment(sql: string, type: SqlType): string {
+  if (type === "timestamp") return `make_timestamptz(epoch_us(${sql}))`;
+  return `CAST(make_timestamp(epoch_us(${sql})) AS ${duckdbType(type)})`;
+}
+
 export function duckdbType(type: SqlType): string {
   if (typeof type === "string") return HOLDERS[type];
   switch (type.kind) {

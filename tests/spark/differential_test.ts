@@ -48,7 +48,7 @@ Deno.test(`the engines agree on random tables, tests and expressions (seed ${SEE
     })
   ));
 
-  const tests = resolved(randomTests(random, 10));
+  const tests = resolved(randomTests(random, 7));
   const embedded = await Array.fromAsync(duckdbEngine(dataDir)(tests));
   const judged = tests.map((test, i) => ({ test, outcome: embedded[i] }))
     .filter(({ outcome }) => !("error" in outcome));

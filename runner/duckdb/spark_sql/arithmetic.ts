@@ -74,15 +74,26 @@ function resultType(a: Decimal, operator: Exclude<Operator, "div">, b: Decimal):
   return decimal(DECIMAL_DIGITS, Math.max(DECIMAL_DIGITS - whole, Math.min(scale, 6)));
 }
 
-/** DuckDB divides decimals as doubles. This divides their digits, with one to spare for rounding. */
+/** DuckDB divides decimals as doubles. This divides their digits, and rounds half away from zero. */
 export function decimalQuotient(a: Value, b: Value, type: Decimal): Value {
-  if (type.scale === DECIMAL_DIGITS) refuseTypes("/", [a, b]);
-  const shift = type.scale + 1 - asDecimal(a.type).scale + asDecimal(b.type).scale;
+  const shift = type.scale - asDecimal(a.type).scale + asDecimal(b.type).scale;
   const digits = ({ sql }: Value, zeros: number): string =>
     `CAST(replace(CAST(${sql} AS VARCHAR), '.', '') || '${"0".repeat(zeros)}' AS HUGEINT)`;
-  const quotient = typed(`${digits(a, shift)} // ${digits(b, 0)}`, decimal(DECIMAL_DIGITS, 0));
-  const unit = typed(`'0.${"0".repeat(type.scale)}1'`, decimal(DECIMAL_DIGITS, type.scale + 1));
-  return typed(`${quotient.sql} * ${unit.sql}`, type);
+  const divided = (n: string, d: string): string =>
+    `(2 * ${n} + sign(${n}) * abs(${d})) // (2 * ${d})`;
+  // Division in 128 bits is a hundred times slower.
+  const quotient = `CASE WHEN greatest(abs(pair[1]), abs(pair[2])) < ${10n ** 18n} ` +
+    `THEN ${divided("pair[1]::BIGINT", "pair[2]::BIGINT")} ELSE ${
+      divided("pair[1]", "pair[2]")
+    } END`;
+  // The lambda names the operands, which would otherwise be written out and computed five times.
+  const pair = `[${digits(a, shift)}, ${digits(b, 0)}]`;
+  const whole = typed(
+    `list_transform([${pair}], lambda pair: ${quotient})[1]`,
+    decimal(DECIMAL_DIGITS, 0),
+  );
+  const unit = typed(`'0.${"1".padStart(type.scale, "0")}'`, decimal(DECIMAL_DIGITS, type.scale));
+  return opaque(typed(`${whole.sql} * ${unit.sql}`, type));
 }
 
 /** Half away from zero, which for a double applies to its printed digits. */
@@ -94,10 +105,16 @@ export function round(value: Value, places: number): Value {
     const precision = Math.min(type.precision - type.scale + 1 + scale, DECIMAL_DIGITS);
     return typed(sql, decimal(precision, scale));
   }
-  if (type === "float") refuseTypes("round", [value]);
+  if (type === "float" || places > 20) refuseTypes("round", [value]);
   const rounded = cast(cast(value, decimal(DECIMAL_DIGITS, places)), type);
-  // From 2^53 on, every double is whole.
-  return typed(`CASE WHEN abs(${sql}) < 1e16 THEN ${rounded.sql} ELSE ${sql} END`, type);
+  // Printing is slow, and only matters close to a half. From 2^53 on, every double is whole.
+  const scaled = `(${sql} * 1e${places})`;
+  const isClear = `abs(${scaled}) < 1e12 AND abs(abs(${scaled} % 1) - 0.5) > 0.001`;
+  return typed(
+    `CASE WHEN ${isClear} THEN round(${scaled}) / 1e${places} ` +
+      `WHEN abs(${sql}) < 1e16 THEN ${rounded.sql} ELSE ${sql} END`,
+    type,
+  );
 }
 
 export function wholeNumber(direction: "ceil" | "floor", value: Value): Value {

@@ -1,6 +1,7 @@
 // Spark's casts with ANSI mode on.
 import { matches, text } from "../sql.ts";
 import {
+  asMoment,
   decimal,
   duckdbType,
   isDecimal,
@@ -31,9 +32,8 @@ function convert(value: Value, to: SqlType, keyword: "CAST" | "TRY_CAST"): Value
   const plainly = (sql: string): Value =>
     opaque({ sql: `${keyword}(${sql} AS ${duckdbType(to)})`, type: to });
   if (sparkType(from) === sparkType(to)) return value;
-  if (from === "void" || isMoment(from) && isMoment(to) || isDuration(from) && isDuration(to)) {
-    return plainly(sql);
-  }
+  if (from === "void" || isDuration(from) && isDuration(to)) return plainly(sql);
+  if (isMoment(from) && isMoment(to)) return plainly(asMoment(sql, to));
   if (to === "string") return opaque(print(value));
   if (isNumber(from) && to === "boolean") return truth(`${sql} <> 0`);
   if (from === "boolean" && isIntegral(to)) return plainly(sql);
@@ -52,7 +52,7 @@ function convert(value: Value, to: SqlType, keyword: "CAST" | "TRY_CAST"): Value
 }
 
 function print({ sql, type }: Value): Value {
-  if (type === "timestamp") return typed(`CAST(${sql} AS TIMESTAMP)`, "string");
+  if (type === "timestamp") return typed(asMoment(sql, "timestamp_ntz"), "string");
   // Without room for a whole digit, DuckDB prints .5 for 0.5.
   if (isDecimal(type)) return typed(typed(sql, decimal(38, type.scale)).sql, "string");
   if (isIntegral(type) || isMoment(type) || type === "boolean") return typed(sql, "string");

@@ -1,6 +1,6 @@
 // Dates, timestamps and intervals, in the time zone UTC.
 import { text } from "../sql.ts";
-import { isDuration, isIntegral, isMoment } from "../types.ts";
+import { asMoment, isDuration, isIntegral, isMoment, type SqlType } from "../types.ts";
 import { cast } from "./casts.ts";
 import { argument } from "./coercion.ts";
 import { refuse, refuseTypes, typed, type Value } from "./value.ts";
@@ -16,7 +16,11 @@ const MONTHS = new Map([["month", 1n], ["quarter", 3n], ["year", 12n]]);
 
 /** The wall-clock time, for which DuckDB needs no time zone rules. */
 function local({ sql }: Value): string {
-  return `CAST(${sql} AS TIMESTAMP)`;
+  return asMoment(sql, "timestamp_ntz");
+}
+
+function moment(sql: string, type: SqlType): Value {
+  return { sql: asMoment(sql, type), type };
 }
 
 export function interval(count: Value, unit: string): Value {
@@ -41,12 +45,12 @@ export function dateArithmetic(left: Value, operator: "+" | "-", right: Value): 
   }
   if (!isMoment(type)) refuseTypes(operator, [left, right]);
   if (right.type === "interval month") {
-    return typed(`${local(left)} ${operator} to_months(CAST(${right.sql} AS INTEGER))`, type);
+    return moment(`${local(left)} ${operator} to_months(CAST(${right.sql} AS INTEGER))`, type);
   }
   if (isDuration(right.type)) {
     const gainsTime = type === "date" && right.type !== "interval day";
     const moved = `${local(left)} ${operator} to_microseconds(${right.sql})`;
-    return typed(moved, gainsTime ? "timestamp" : type);
+    return moment(moved, gainsTime ? "timestamp" : type);
   }
   if (operator === "-" && isMoment(right.type)) {
     const isInDays = type === "date" && right.type === "date";
@@ -59,13 +63,13 @@ export function dateArithmetic(left: Value, operator: "+" | "-", right: Value): 
 }
 
 function elapsed(start: Value, end: Value): string {
-  return `(epoch_us(${local(end)}) - epoch_us(${local(start)}))`;
+  return `(epoch_us(${end.sql}) - epoch_us(${start.sql}))`;
 }
 
 export function timestampAdd(unit: string, count: Value, start: Value): Value {
   const step = interval(argument("timestampadd", count, "int"), unit);
-  const moment = start.type === "timestamp_ntz" ? start : argument(unit, start, "timestamp");
-  return dateArithmetic(moment, "+", step);
+  const base = start.type === "timestamp_ntz" ? start : argument(unit, start, "timestamp");
+  return dateArithmetic(base, "+", step);
 }
 
 /** Whole units that have passed, where DuckDB's `date_diff` counts the boundaries crossed. */
@@ -74,12 +78,12 @@ export function timestampDiff(unit: string, start: Value, end: Value): Value {
   return typed(`${elapsed(start, end)} // ${size}`, "bigint");
 }
 
-export function truncated(unit: string, moment: Value): Value {
+export function truncated(unit: string, value: Value): Value {
   if (!MONTHS.has(unit) && !MICROSECONDS.has(unit)) refuse(`date_trunc to ${unit}`);
-  return typed(`date_trunc(${text(unit)}, ${local(moment)})`, "timestamp");
+  return moment(`date_trunc(${text(unit)}, ${local(value)})`, "timestamp");
 }
 
-export function datePart(part: string, moment: Value): Value {
+export function datePart(part: string, value: Value): Value {
   // Sunday is 0 in DuckDB and 1 in Spark.
-  return typed(`${part}(${local(moment)})${part === "dayofweek" ? " + 1" : ""}`, "int");
+  return typed(`${part}(${local(value)})${part === "dayofweek" ? " + 1" : ""}`, "int");
 }

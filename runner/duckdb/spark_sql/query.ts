@@ -138,11 +138,22 @@ function groupable(operation: string, value: Value): string {
   return sparkType(value.type).includes("map<") ? refuseTypes(operation, [value]) : value.sql;
 }
 
-function orderAndLimit({ order_by, limit }: Node, outputs: Column[], context: Context): string[] {
+function orderAndLimit(
+  { order_by, limit, having }: Node,
+  outputs: Column[],
+  context: Context,
+): string[] {
   const clauses = [];
   if (order_by) {
-    const keys: Node[] = only(order_by, "expressions").expressions;
-    clauses.push(`ORDER BY ${keys.map((key) => sortKey(key, keyOf(key.this, outputs, context)))}`);
+    const keys = only(order_by, "expressions").expressions.map((key: Node) => {
+      const value = keyOf(key.this, outputs, context);
+      // Spark cannot always resolve such a key.
+      if (having && !outputs.some(({ sql }) => sql === value.sql)) {
+        refuse("ORDER BY a value that is not selected, after HAVING");
+      }
+      return sortKey(key, value);
+    });
+    clauses.push(`ORDER BY ${keys}`);
   }
   if (limit) {
     const count = expression(limit.literal ? limit : only(limit, "this").this, context);

@@ -106,6 +106,7 @@ export const QUERIES = `
   SELECT flag, date(moment) AS d, avg(total) AS v FROM «table» GROUP BY ALL
   SELECT sum(qty) AS qty, count(*) AS v FROM «table» GROUP BY qty HAVING qty > 2
   SELECT name, sum(qty) AS qty, count(*) AS v FROM tame GROUP BY name HAVING qty > 3 AND max(qty) < 99
+  SELECT total / price AS v FROM tame GROUP BY total / price HAVING avg(price) > 0 ORDER BY 1
   SELECT count_if(flag) AS v FROM blank
   SELECT qty AS v FROM «table» ORDER BY v, id LIMIT 5
   SELECT score AS v FROM «table» ORDER BY 1 DESC LIMIT 5
