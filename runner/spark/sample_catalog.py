@@ -1,12 +1,12 @@
 """Answers queries from sample files. Local Spark has no catalogs to register them in."""
 
 import json
-import re
 from collections.abc import Iterator
 from typing import Any
 
 from pyspark.errors import AnalysisException
 from pyspark.sql import DataFrame, SparkSession
+from pyspark.sql import functions as F
 
 COLUMNS = "table_catalog table_schema table_name column_name full_data_type".split()  # noqa: SIM905
 
@@ -51,9 +51,7 @@ class SampleCatalog:
             name = _quoted(
                 parts[0] if len(parts) == 1 else f"plumbline_{len(self.views)}"
             )
-            # Spark takes a path for a glob.
-            path = re.sub(r"[][{}*?]", r"\\\g<0>", table["path"])
-            self.spark.read.parquet(path).createOrReplaceTempView(name)
+            self.spark.read.parquet(table["path"]).createOrReplaceTempView(name)
             self.views[parts] = name
         return self.views[parts]
 
@@ -66,9 +64,8 @@ class SampleCatalog:
             for column in self.spark.table(self._view(parts)).schema
         ]
         shape = f"array<struct<{', '.join(f'{name}: string' for name in COLUMNS)}>>"
-        return self.spark.sql(
-            f"SELECT inline(from_json(?, '{shape}'))", [json.dumps(rows)]
-        )
+        parsed = F.from_json(F.lit(json.dumps(rows)), shape)
+        return self.spark.range(1).select(F.inline(parsed))
 
 
 def _relations(
