@@ -1,6 +1,7 @@
 // Parquet stays where it is: a table is a view of its files.
 import { existsSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
+import { DECIMAL_DIGITS } from "../../dsl/bounds.ts";
 import { isParquet, type SampleFile } from "../sample_files.ts";
 import type { Database, DriverType } from "./database.ts";
 import { textList } from "./sql.ts";
@@ -39,21 +40,28 @@ export async function readParquet(file: SampleFile, database: Database): Promise
   if (stray) throw new Error(`${relative(file.path, stray)} is not a Parquet file`);
 
   const parts = textList(file.parts);
-  const { rows: [[layouts, legacyTimestamps, hasNanoseconds]] } = await database.query<
-    [string, string[], boolean]
+  const { rows: [[layouts, legacyTimestamps, hasNanoseconds, digits]] } = await database.query<
+    [string, string[], boolean, string]
   >(`
-    SELECT count(DISTINCT layout), any_value(legacy), bool_or(nanoseconds) FROM (
+    SELECT count(DISTINCT layout), any_value(legacy), bool_or(nanoseconds), max(digits) FROM (
       SELECT
         list((name, duckdb_type) ORDER BY column_id) FILTER (column_id > 0) AS layout,
         coalesce(list(name) FILTER (type = 'INT96'), []) AS legacy,
-        bool_or(logical_type LIKE '%NANOS=Nano%') AS nanoseconds
+        bool_or(logical_type LIKE '%NANOS=Nano%') AS nanoseconds,
+        max(precision) AS digits
       FROM parquet_schema(${parts}) GROUP BY file_name)`);
   // DuckDB would cast every part to the types of the first.
   if (Number(layouts) > 1) throw new Error("its files differ in their columns or types");
+  if (Number(digits) > DECIMAL_DIGITS) {
+    throw new Error(`it has a decimal of ${digits} digits, more than Spark allows`);
+  }
 
   const isPartitioned = file.parts.some((part) => ![part, dirname(part)].includes(file.path));
+  // DuckDB takes a `key=value` folder above the table for a partition too.
+  const above = isPartitioned && file.path.match(/[^\\/=]+(?==[^=]*?[\\/])/g) || [];
   // Parquet's statistics leave out NaN, so by default a filter can skip the rows that hold it.
-  const sql = `read_parquet(${parts}, hive_partitioning = ${isPartitioned}, can_have_nan = true)`;
+  const sql = `(SELECT COLUMNS(lambda name: name NOT IN ${textList(above)})
+    FROM read_parquet(${parts}, hive_partitioning = ${isPartitioned}, can_have_nan = true))`;
   const { names, types } = await database.query(`FROM ${sql} LIMIT 0`);
   let suitsSpark = !isPartitioned && !hasNanoseconds;
 

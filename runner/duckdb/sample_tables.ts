@@ -77,8 +77,8 @@ export async function exportParquet(
 
   async function pathOf(file: SampleFile): Promise<string> {
     const { sql, suitsSpark } = await samples.load(file);
-    // Spark passes over names that start with an underscore.
-    if (suitsSpark && !file.name.startsWith("_")) return file.path;
+    // Spark takes a path for a glob, and passes over names that start with an underscore.
+    if (suitsSpark && !/[[\]{}*?]/.test(file.path) && !file.name.startsWith("_")) return file.path;
     const path = join(scratchDir, `${sql}.parquet`);
     await samples.database.query(`COPY ${sql} TO ${text(path)}`);
     return path;

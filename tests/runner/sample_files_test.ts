@@ -151,6 +151,11 @@ Deno.test("a folder of Parquet is one table, with its partition columns", async 
   await data.refuses("SELECT * FROM delta", /Delta table keeps deleted rows/);
 });
 
+Deno.test("a folder above the data is no partition", async () => {
+  using data = await dataFolder({ "env=dev/t/shop=a/0.parquet": { parquet: "SELECT 1 AS id" } });
+  assert.deepEqual(await typesIn(join(data.path, "env=dev")), { id: "int", shop: "string" });
+});
+
 Deno.test("NaN in Parquet is out of range", async () => {
   using data = await dataFolder({
     "t.parquet": { parquet: "SELECT unnest(['1', 'NaN']::DOUBLE[]) x" },

@@ -76,6 +76,8 @@ Deno.test("what is not known to agree is refused by name", async () => {
   for (const [sql, construct] of Object.entries(refusals)) {
     await data.refuses(sql, new RegExp(`for ${construct}.*Use --engine spark`));
   }
+  const filtered = plumbline.uniqueness({ source: "t", columns: ["id"], filter: "id > 0 LIMIT 0" });
+  await data.refuses(filtered, /for LIMIT/);
 });
 
 Deno.test("the helpers run", async () => {

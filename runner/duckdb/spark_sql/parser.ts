@@ -1,6 +1,4 @@
 // The only module that loads the SQL parser.
-import { quoted } from "../../../dsl/diagnostic.ts";
-
 import { refuse } from "./value.ts";
 
 // Deno downloads whatever a literal specifier names, even for users who never run a test.
@@ -47,8 +45,9 @@ const OVERLOOKED = {
 
 export function parseQuery(sql: string): Node {
   const respelt = sql.replace(LEXEME, respell);
+  const code = respelt.replace(/`[^`]*`/g, "name").replace(/'[^']*'/g, "''");
   for (const [construct, pattern] of Object.entries(OVERLOOKED)) {
-    if (pattern.test(respelt.replace(/`[^`]*`|(?<=')[^' ]*'/g, "name"))) refuse(construct);
+    if (pattern.test(code)) refuse(construct);
   }
   const { success, ast, error } = polyglot.parse(respelt, "spark");
   // The position is in the respelt text, so it would mislead.
@@ -61,7 +60,8 @@ export function parseQuery(sql: string): Node {
 }
 
 export function parseCondition(sql: string): Node {
-  return parseQuery(`SELECT 1 WHERE ${sql}`).select?.where_clause.this ?? refuse(quoted(sql));
+  const query = parseQuery(`SELECT 1 WHERE ${sql}`);
+  return only(only(query, "select").select, "expressions", "where_clause").where_clause.this;
 }
 
 // The parser serves many dialects, and loses some of what Spark tells apart: it reads '\d' and
@@ -74,16 +74,13 @@ const BEFORE_BRACKET = new Set(
   union using values when where`.split(/\s+/),
 );
 const STRING = String.raw`\br(?:'[^']*'|"[^"]*")|(?:'(?:[^'\\]|\\.)*')+|(?:"(?:[^"\\]|\\.)*")+`;
-const LEXEME = new RegExp(
-  String
-    .raw`${STRING}|\x60[^\x60]*\x60|--(?:\\\n|[^\r\n])*|/\*.*?\*/|[\w.]+(?:\s*\()?`,
-  "gis",
-);
+const COMMENT = String.raw`--(?:\\\n|[^\r\n])*|/\*.*?\*/`;
+const WORD = String.raw`\x60[^\x60]*\x60|[\w.]+(?:\s*\()?`;
+const LEXEME = new RegExp([STRING, COMMENT, WORD].join("|"), "gis");
 
 function respell(lexeme: string): string {
   if (lexeme.startsWith("--")) return " ";
   if (lexeme.startsWith("/*")) return lexeme.includes("/*", 2) ? refuse("a nested comment") : " ";
-
   if (/^r?['"]/i.test(lexeme)) {
     return ` '${encodeURIComponent(stringValue(lexeme)).replaceAll("'", "%27")}'`;
   }
