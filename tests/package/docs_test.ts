@@ -1,0 +1,52 @@
+// Runs the manual's YAML and checks its output. `deno test --doc` runs its TypeScript.
+import { dirname, join } from "node:path";
+import { readYaml } from "../../dsl/yaml.ts";
+import { filesUnder } from "../../project/files.ts";
+import { equal, ok } from "../support/assert.ts";
+import { group, Project, REPOSITORY, succeeded, task, unique } from "../support/project.ts";
+
+const pages = ["README.md", ...filesUnder(REPOSITORY, "docs")]
+  .map((file) => ({ file, text: Deno.readTextFileSync(join(REPOSITORY, file)) }));
+
+function blocks(language, { text }) {
+  return [...text.matchAll(new RegExp(`^\`\`\`${language}\n(.*?)^\`\`\``, "gms"))].map(([, code]) => code);
+}
+
+/** The file of a project that an example stands for. */
+function fileFor(example) {
+  const [{ value }] = readYaml(example, "example");
+  if (Array.isArray(value)) return { "pipelines/example.yaml": group(value, { flowgroup: "example" }) };
+  if (value.actions) return { "pipelines/example.yaml": example };
+  if (value.global || value.secrets) return { "substitutions/dev.yaml": example };
+  if (value.test_reporting) return { "lhp.yaml": example };
+  ok(value.resources, `What is this an example of?\n${example}`);
+}
+
+Deno.test("every YAML example generates without a warning", async () => {
+  for (const example of pages.flatMap((page) => blocks("yaml", page))) {
+    using project = new Project({
+      "substitutions/dev.yaml": "dev: {catalog: lake, silver: lake.silver}",
+      "pipelines/reported.yaml": group([unique("reported", { test_id: 1 })]),
+      "providers/publish.py": pages.flatMap((page) => blocks("python", page)).find((code) => code.startsWith("def publish")),
+      ...fileFor(example),
+    });
+    equal(succeeded(await project.generate()).err, "", example);
+  }
+});
+
+Deno.test("the README shows what the example really gives", async () => {
+  using output = new Project();
+  succeeded(await task(["generate", "--include-tests", "--output", output.root]));
+  ok(output.read("shop_quality/orders.py").includes(blocks("python", pages[0])[0]));
+  ok(succeeded(await task(["run"])).out.includes(blocks("text", pages[0])[0]));
+});
+
+Deno.test("links lead somewhere", () => {
+  for (const { file, text } of pages) {
+    for (const [, path, anchor] of text.matchAll(/\]\((?!https:)([^)#]+)(?:#([^)]+))?\)/g)) {
+      const target = join(REPOSITORY, dirname(file), path);
+      ok(Deno.statSync(target));
+      if (anchor) ok(Deno.readTextFileSync(target).toLowerCase().includes(`# ${anchor.replaceAll("-", " ")}\n`), `${file}: ${anchor}`);
+    }
+  }
+});
