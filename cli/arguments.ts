@@ -79,6 +79,11 @@ export interface Command {
   load(): Promise<{ execute(args: Arguments): number | Promise<number> }>;
 }
 
+/** Deno reads every module behind a literal import at start-up, and the engines have many. */
+function importUnseen(path: string): ReturnType<Command["load"]> {
+  return import(new URL(path, import.meta.url).href);
+}
+
 const loading = { project: {}, env: {}, pipeline: {}, strict: {} };
 const selecting = {
   select: {},
@@ -118,7 +123,7 @@ export const COMMANDS: Record<string, Command> = {
       },
       watch: {},
     },
-    load: () => import("./commands/run.ts"),
+    load: () => importUnseen("./commands/run.ts"),
   },
   list: {
     summary: "Show each test with its type, source, action and place.",
@@ -147,7 +152,7 @@ export const COMMANDS: Record<string, Command> = {
       data: {},
       output: { value: "DIR", help: "Default: the project's pipelines/." },
     },
-    load: () => import("./commands/infer.ts"),
+    load: () => importUnseen("./commands/infer.ts"),
   },
   schema: {
     summary: "Print the JSON Schema of flowgroup files, for editors.",

@@ -14,6 +14,7 @@ const MOMENT =
 /** Reads a bound, or gives nothing for text that is none. */
 export function parseBound(written: string): Bound | undefined {
   const text = written.trim();
+  if (/^(0|-?[1-9]\d{0,37})$/.test(text)) return { kind: "decimal", text };
   const [, now] = text.toLowerCase().match(/^current_(date|timestamp)(?:\(\s*\))?$/) ?? [];
   if (now === "date" || now === "timestamp") return { kind: now, text: `current_${now}()` };
   if (/^0(x[\da-fA-F]+|o[0-7]+)$/.test(text)) return parseNumber(BigInt(text).toString());
@@ -30,8 +31,12 @@ export function isNow({ text }: Bound): boolean {
 
 /** Whether no value can lie between the bounds, whatever the day and time zone. */
 export function isAbove(min: Bound, max: Bound): boolean {
-  if (min.kind === "decimal" && max.kind === "decimal") return scaled(min) > scaled(max);
-  if (isNumeric(min)) return Number(min.text) > Number(max.text);
+  if (isNumeric(min)) {
+    const [low, high] = [Number(min.text), Number(max.text)];
+    return low === high && min.kind === "decimal" && max.kind === "decimal"
+      ? scaled(min) > scaled(max)
+      : low > high;
+  }
   if (isNow(min) || isNow(max)) return false;
   const instant = ({ kind, text }: Bound, time: string): number =>
     Date.parse(

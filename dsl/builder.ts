@@ -1,6 +1,6 @@
 // The immutable builder behind all nine test types.
 import { withCallSite } from "./call_site.ts";
-import { isMapping, mapStrings } from "./located.ts";
+import { isMapping } from "./located.ts";
 import type { DataTest } from "./model.gen.ts";
 import { fingerprint } from "./names.ts";
 import type { Action } from "./options.ts";
@@ -70,7 +70,7 @@ class Builder implements TestBuilder {
   }
 
   toJSON(): Fields {
-    const fields = mapStrings(this.#fields, (text) => text) as Fields;
+    const fields = yamlFields(this.#fields);
     const { expectations, on_violation } = fields;
     if (on_violation && Array.isArray(expectations) && expectations.length > 0) {
       for (const each of expectations.filter(isMapping)) each.on_violation ??= on_violation;
@@ -94,7 +94,7 @@ export function build(test_type: DataTest["test_type"], options: object): TestBu
 function yamlFields(options: object): Fields {
   const fields: Fields = {};
   for (const [option, value] of Object.entries(options)) {
-    const key = option.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
+    const key = /[A-Z]/.test(option) ? option.replace(/[A-Z]/g, "_$&").toLowerCase() : option;
     const plain = (item: unknown): unknown => {
       if (typeof item === "bigint") return String(item);
       if (!isMapping(item)) return item;

@@ -5,6 +5,7 @@ import { nameKey } from "./names.ts";
 import type { Flowgroup, Resolved } from "./resolve.ts";
 
 type Claimant = Flowgroup & Partial<Resolved>;
+type Claims = Map<string, Located | undefined>;
 
 /** The flowgroup's file within the output folder. */
 export function outputPath({ pipeline, flowgroup, sharedWithLhp }: Flowgroup): string {
@@ -14,47 +15,64 @@ export function outputPath({ pipeline, flowgroup, sharedWithLhp }: Flowgroup): s
 /** Letter case is ignored: Unity Catalog ignores it, and so do many file systems. */
 export function checkCollisions(flowgroups: readonly Claimant[], problems: Problems): void {
   const fold = (path: string): string => path.normalize().toLowerCase();
-  const claims = new Map<string, Located | undefined>();
-  const claim = (key: string, at: Located | undefined, problem: () => string): boolean => {
-    const isFree = !claims.has(key);
-    if (isFree) claims.set(key, at);
-    else problems.error(at, problem(), claims.get(key));
-    return isFree;
-  };
-
   const named = flowgroups.filter(({ pipeline, flowgroup }) => pipeline && flowgroup);
-  for (const { pipeline, flowgroup, at, sharedWithLhp } of named) {
-    if (sharedWithLhp) claims.set(`file ${fold(`${pipeline}/${flowgroup}.py`)}`, at);
+  const files = new Map(
+    named.filter(({ sharedWithLhp }) => sharedWithLhp)
+      .map(({ pipeline, flowgroup, at }) => [fold(`${pipeline}/${flowgroup}.py`), at]),
+  );
+  const withTests = named.filter(({ actions }) => actions.length > 0);
+  for (const members of Map.groupBy(withTests, ({ pipeline }) => fold(pipeline)).values()) {
+    const [first] = members;
+    const tables: Claims = new Map();
+    for (const group of members) {
+      const { pipeline, at } = group;
+      if (pipeline !== first.pipeline) {
+        problems.error(
+          at,
+          `The pipelines "${pipeline}" and "${first.pipeline}" differ only in letter case.`,
+          first.at,
+        );
+      }
+      const path = outputPath(group);
+      if (files.has(fold(path))) {
+        problems.error(
+          at,
+          `Two flowgroups would write ${path}. Rename one.`,
+          files.get(fold(path)),
+        );
+      } else files.set(fold(path), at);
+      checkTests(group, tables, problems);
+    }
   }
+}
 
-  const pipelines = new Map<string, Claimant>();
-  for (const [groupIndex, group] of named.entries()) {
-    const { pipeline, actions, at } = group;
-    if (actions.length === 0) continue;
-    const first = pipelines.get(fold(pipeline)) ?? group;
-    pipelines.set(fold(pipeline), first);
-    if (first.pipeline !== pipeline) {
+function checkTests(
+  { pipeline, actions, declarations }: Claimant,
+  tables: Claims,
+  problems: Problems,
+): void {
+  const names: Claims = new Map();
+  actions.forEach(({ name, target }, index) => {
+    const at = declarations?.[index];
+    // Events may name a table by its last part alone.
+    const key = nameKey(target);
+    const table = key.slice(key.lastIndexOf(".") + 1);
+    if (names.has(name)) {
       problems.error(
         at,
-        `The pipelines "${pipeline}" and "${first.pipeline}" differ only in letter case.`,
-        first.at,
+        `Two tests in this flowgroup are named ${quoted(name)}. Rename one.`,
+        names.get(name),
       );
+    } else if (tables.has(table)) {
+      const clash = `Two tests in pipeline "${pipeline}" would make the table ${quoted(target)}`;
+      problems.error(
+        at,
+        `${clash}, ignoring letter case. Rename one, or give it a "target".`,
+        tables.get(table),
+      );
+    } else {
+      names.set(name, at);
+      tables.set(table, at);
     }
-    const path = outputPath(group);
-    claim(`file ${fold(path)}`, at, () => `Two flowgroups would write ${path}. Rename one.`);
-
-    for (const [index, { name, target }] of actions.entries()) {
-      const at = group.declarations?.[index];
-      const sameName = (): string =>
-        `Two tests in this flowgroup are named ${quoted(name)}. Rename one.`;
-      const sameTable = (): string =>
-        `Two tests in pipeline "${pipeline}" would make the table ${
-          quoted(target)
-        }, ignoring letter case. ` +
-        'Rename one, or give it a "target".';
-      if (claim(`test ${groupIndex}/${name}`, at, sameName)) {
-        claim(`table ${pipeline}/${nameKey(target).split(".").at(-1)}`, at, sameTable);
-      }
-    }
-  }
+  });
 }

@@ -11,7 +11,7 @@ export { z };
 export const ACTIONS = ["fail", "warn", "drop"] as const;
 
 function asText(value: unknown): unknown {
-  return isScalar(value) ? String(value) : value;
+  return typeof value !== "string" && isScalar(value) ? String(value) : value;
 }
 
 /** Text for which `problemOf` finds nothing wrong. */
@@ -25,11 +25,12 @@ export function checkedText(
       : input
       ? "must be text, not a mapping. Quote a value that starts with { or holds a colon"
       : 'has an empty entry. If it is the word "null", quote it';
+  const problem = (text: string): string | undefined =>
+    /\S/.test(text) ? problemOf(text) : "is blank";
   return z.preprocess(
     normalize,
-    z.string({ error }).check(({ value, issues }) => {
-      const message = value.trim() === "" ? "is blank" : problemOf(value);
-      if (message) issues.push({ code: "custom", input: value, message });
+    z.string({ error }).refine((text) => !problem(text), {
+      error: ({ input }) => problem(input as string),
     }),
   );
 }
@@ -42,13 +43,18 @@ export function listOf<T>(item: z.ZodType<T>): z.ZodType<T[]> {
   );
 }
 
+/** Most names, which need no closer look. */
+const ORDINARY_NAME = /^\w+(?:\.\w+){0,2}$/;
+
 function nameProblem(name: string): string | undefined {
+  if (ORDINARY_NAME.test(name)) return undefined;
   if (name.includes("${")) return "has ${ in a name, where Spark would replace it";
   if (nameParts(name).length > 0) return undefined;
   return `has an empty part or a stray back-quote in ${quoted(name)}`;
 }
 
 function tableProblem(name: string): string | undefined {
+  if (ORDINARY_NAME.test(name)) return undefined;
   const [leftover] = name.match(/\{\w+\}/) ?? [];
   if (leftover) return `has the token ${leftover}, which the substitutions file must define`;
   if (nameParts(name).length <= 3) return nameProblem(name);
@@ -104,7 +110,8 @@ export const action: z.ZodType<typeof ACTIONS[number]> = z.preprocess(
 );
 
 export function asAction(value: unknown): typeof ACTIONS[number] | undefined {
-  return ACTIONS.find((action) => action === asKeyword(value));
+  const keyword = asKeyword(value);
+  return ACTIONS.find((action) => action === keyword);
 }
 
 /** Enum values ignore letter case. */

@@ -26,8 +26,9 @@ export class Located {
   ) {}
 
   at(...path: Path): Located {
-    const value = path.reduce<unknown>(childOf, this.value);
-    return new Located(value, this.origin, [...this.path, ...path], this.user);
+    let value = this.value;
+    for (const key of path) value = childOf(value, key);
+    return new Located(value, this.origin, this.path.concat(path), this.user);
   }
 
   /** The entries of a mapping, without the empty ones. */
@@ -93,7 +94,7 @@ export class Problems {
   /** The items of an optional list. */
   itemsOf(list: Located | undefined): Located[] {
     if (!list || isEmpty(list.value)) return [];
-    if (Array.isArray(list.value)) return Array.from(list.value, (_, index) => list.at(index));
+    if (Array.isArray(list.value)) return [...list.value].map((_, index) => list.at(index));
     this.error(list, `"${String(list.path.at(-1))}" must be a list. Start each item with "- ".`);
     return [];
   }
@@ -151,11 +152,17 @@ export function isEmpty(value: unknown): boolean {
 
 /** An empty value counts as absent. */
 export function withoutEmpty(mapping: Record<string, unknown>): Record<string, unknown> {
-  if (!Object.values(mapping).some(isEmpty)) return mapping;
-  return Object.fromEntries(Object.entries(mapping).filter(([, value]) => !isEmpty(value)));
+  for (const key in mapping) {
+    if (!isEmpty(mapping[key])) continue;
+    return Object.fromEntries(Object.entries(mapping).filter(([, value]) => !isEmpty(value)));
+  }
+  return mapping;
 }
 
-/** Copies `value` with each string in it replaced. `path` is valid only during the call. */
+/**
+ * `value` with each string in it replaced. What does not change is shared, not copied.
+ * `path` is valid only during the call.
+ */
 export function mapStrings(
   value: unknown,
   replace: (text: string, path: Path) => unknown,
@@ -163,11 +170,18 @@ export function mapStrings(
 ): unknown {
   if (typeof value === "string") return replace(value, path);
   if (typeof value !== "object" || value === null) return value;
-  const copy = (Array.isArray(value) ? [...value] : { ...value }) as Record<string, unknown>;
-  for (const key of Array.isArray(value) ? value.keys() : Object.keys(value)) {
+  const original = value as Record<PropertyKey, unknown>;
+  const keys = Array.isArray(value) ? undefined : Object.keys(value);
+  let copy: Record<PropertyKey, unknown> | undefined;
+  for (let index = 0; index < (keys ?? value as unknown[]).length; index++) {
+    const key = keys ? keys[index] : index;
+    const before = original[key];
     path.push(key);
-    copy[key] = mapStrings(copy[key], replace, path);
+    const after = mapStrings(before, replace, path);
     path.pop();
+    if (after === before) continue;
+    copy ??= (keys ? { ...value } : [...value as unknown[]]) as Record<PropertyKey, unknown>;
+    copy[key] = after;
   }
-  return copy;
+  return copy ?? value;
 }

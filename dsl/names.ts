@@ -21,27 +21,29 @@ export function nameParts(name: string): NamePart[] {
 
 /** The same for every spelling that Spark takes for one name. */
 export function nameKey(name: string): string {
+  if (SIMPLE_NAME.test(name)) return name.toLowerCase();
   return nameParts(name).map(({ text }) => text).join(".").toLowerCase();
 }
 
 /** Words that Spark reads as syntax or as a function, in at least one of its modes. */
-const RESERVED = new Set(
-  `all and anti any as authorization both call case cast check collate collation column constraint
-  create cross current_date current_time current_timestamp current_user distinct else end escape
-  except execute false fetch filter for foreign from full grant group having in inner intersect
-  interval into is join lateral leading left minus natural not null offset on only or order outer
-  overlaps primary recursive references right select semi session_user some sql stream table then
-  time to trailing true union unique unknown user using values when where with`.split(/\s+/),
-);
+const RESERVED = `all and anti any as authorization both call case cast check collate collation
+  column constraint create cross current_date current_time current_timestamp current_user distinct
+  else end escape except execute false fetch filter for foreign from full grant group having in
+  inner intersect interval into is join lateral leading left minus natural not null offset on only
+  or order outer overlaps primary recursive references right select semi session_user some sql
+  stream table then time to trailing true union unique unknown user using values when where with`;
+
+const PLAIN_PART = `(?!(?:${RESERVED.replace(/\s+/g, "|")})\\b)[a-z_]\\w*`;
+const PLAIN_NAME = new RegExp(`^${PLAIN_PART}(?:\\.${PLAIN_PART})*$`, "i");
 
 export function sparkIdentifier({ text, isQuoted }: NamePart): string {
-  const isPlain = !isQuoted && /^[A-Za-z_]\w*$/.test(text) && !RESERVED.has(text.toLowerCase());
+  const isPlain = !isQuoted && !text.includes(".") && PLAIN_NAME.test(text);
   return isPlain ? text : `\`${text.replaceAll("`", "``")}\``;
 }
 
 /** A table or column name as Spark SQL, quoted only where it needs it. */
 export function sparkName(name: string): string {
-  return nameParts(name).map(sparkIdentifier).join(".");
+  return PLAIN_NAME.test(name) ? name : nameParts(name).map(sparkIdentifier).join(".");
 }
 
 /** Reduces any text to the characters that every name may hold. */

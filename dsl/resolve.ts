@@ -2,7 +2,7 @@
 import { quoted, suggestion } from "./diagnostic.ts";
 import { type Draft, LHP_ACTIONS, variablesOf } from "./drafts.ts";
 import { asKeyword, checkedText, listOf, text, type z } from "./fields.ts";
-import { isEmpty, isMapping, type Located, mapStrings, type Problems } from "./located.ts";
+import { childOf, isEmpty, isMapping, type Located, mapStrings, type Problems } from "./located.ts";
 import type { DataTest } from "./model.gen.ts";
 import type { Tokens } from "./tokens.ts";
 import { reportMissing, validateTest } from "./validate.ts";
@@ -82,7 +82,8 @@ export function resolveFlowgroup(draft: Draft, context: Context): Resolved {
   const tests: Located[] = [];
   const lhpActions: Located[] = [];
   for (const action of written) {
-    const kind = kindOf(action, leniently(action.at("type")), problems);
+    const isTest = childOf(action.value, "type") === "test";
+    const kind = isTest ? "test" : kindOf(action, leniently(action.at("type")), problems);
     if (kind === "test") tests.push(action);
     else if (kind === "lhp") lhpActions.push(leniently(action));
   }
@@ -109,16 +110,17 @@ export function resolveFlowgroup(draft: Draft, context: Context): Resolved {
   const actions: DataTest[] = [];
   const declarations: Located[] = [];
   for (const declaration of included) {
-    const reported = new Set<string>();
+    const reported: string[] = [];
     const action = expand(declaration, (at, problem) => {
       problems.error(at, problem);
-      reported.add(at.path.slice(declaration.path.length).join("."));
+      reported.push(at.path.slice(declaration.path.length).join("."));
     });
     const test = validateTest(action, problems, reported);
     if (!test) continue;
     if (sharedTags) test.tags = [...new Set([...sharedTags, ...test.tags ?? []])];
     actions.push(test);
-    declarations.push(declaration);
+    // Without its value, so that the parsed file need not stay in memory.
+    declarations.push(declaration.holding(undefined));
   }
 
   return {

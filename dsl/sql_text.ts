@@ -72,8 +72,9 @@ function statementEnd(code: string): number {
 
 function isBalanced(code: string): boolean {
   let depth = 0;
-  for (const [bracket] of code.matchAll(/[()]/g)) {
-    if ((depth += bracket === "(" ? 1 : -1) < 0) return false;
+  for (let index = 0; index < code.length && depth >= 0; index++) {
+    if (code[index] === "(") depth++;
+    else if (code[index] === ")") depth--;
   }
   return depth === 0;
 }

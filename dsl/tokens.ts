@@ -33,20 +33,18 @@ abstract class Scope {
     pattern: RegExp,
     expandMatch: (match: string, name: string) => Expansion,
   ): Expansion {
-    const problems = new Set<string>();
-    let added = 0;
+    let problems: Set<string> | undefined;
     let culprit: string | undefined;
+    let added = 0;
     const result = text.replace(pattern, (match, name) => {
       const { text, problem } = expandMatch(match, name);
-      if (problem) problems.add(problem);
-      else if ((added += text.length) <= MAX_LENGTH) return text;
-      else {problems.add(
-          `The ${this.kind}s here expand past the limit of ${MAX_LENGTH} characters.`,
-        );}
+      if (!problem && (added += text.length) <= MAX_LENGTH) return text;
+      const tooLong = `The ${this.kind}s here expand past the limit of ${MAX_LENGTH} characters.`;
+      (problems ??= new Set()).add(problem ?? tooLong);
       culprit ??= match;
       return match;
     });
-    return { text: result, problem: [...problems].slice(0, 5).join(" ") || undefined, culprit };
+    return { text: result, problem: problems && [...problems].slice(0, 5).join(" "), culprit };
   }
 
   protected defines(name: string): boolean {

@@ -1,7 +1,15 @@
 // Holds one test action to the schema, and words what is wrong with it.
+import { compilingParser } from "./compiled.ts";
 import { nearMiss, quoted, suggestion, unknown } from "./diagnostic.ts";
 import { asAction, asKeyword, type z } from "./fields.ts";
-import { isEmpty, type Located, type Path, type Problems, withoutEmpty } from "./located.ts";
+import {
+  childOf,
+  isEmpty,
+  type Located,
+  type Path,
+  type Problems,
+  withoutEmpty,
+} from "./located.ts";
 import type { DataTest } from "./model.gen.ts";
 import { completed, expectationKeys, testSchemas } from "./schema.ts";
 
@@ -9,14 +17,16 @@ type TestType = DataTest["test_type"];
 
 const TEST_TYPES = Object.keys(testSchemas) as TestType[];
 
+const PARSERS = new Map(TEST_TYPES.map((type) => [type, compilingParser(testSchemas[type])]));
+
 export function keysOf(type: TestType): string[] {
   return Object.keys(testSchemas[type].shape);
 }
 
 export function testTypeOf(action: Located, problems: Problems): TestType | undefined {
+  const type = asKeyword(childOf(action.value, "test_type")) as TestType;
+  if (PARSERS.has(type)) return type;
   const written = action.at("test_type");
-  const type = TEST_TYPES.find((type) => type === asKeyword(written.value));
-  if (type) return type;
   if (isEmpty(written.value)) {
     reportMissing(action, "test_type", problems, `Use one of ${TEST_TYPES.join(", ")}.`);
   } else problems.error(written, unknown("test_type", written.value, TEST_TYPES));
@@ -36,19 +46,18 @@ export function reportMissing(mapping: Located, key: string, problems: Problems,
 export function validateTest(
   action: Located,
   problems: Problems,
-  reported: ReadonlySet<string> = new Set(),
+  reported: readonly string[],
 ): DataTest | undefined {
   const test_type = testTypeOf(action, problems);
   if (!test_type) return undefined;
-  const input = {
-    ...withoutEmpty(action.value as Record<string, unknown>),
-    type: "test",
-    test_type,
-  };
-  const { data, error } = testSchemas[test_type].safeParse(input);
+  const fields = withoutEmpty(action.value as Record<string, unknown>);
+  const input = fields.type === "test" && fields.test_type === test_type
+    ? fields
+    : { ...fields, type: "test", test_type };
+  const { data, error } = PARSERS.get(test_type)!(input);
   warnOfActions(action, problems);
   if (data) return completed(data);
-  const issues = error.issues.filter(({ path }) => !reported.has(path.join(".")));
+  const issues = error.issues.filter(({ path }) => !reported.includes(path.join(".")));
   const keysAt = ([key]: Path): string[] =>
     key === "expectations" ? expectationKeys : keysOf(test_type);
   reportIssues(issues, action, keysAt, problems);
@@ -99,9 +108,9 @@ export function reportUnknownKey(
 
 function warnOfActions(action: Located, problems: Problems): void {
   const chosenBy = (owner: Located): string | undefined => {
+    const value = childOf(owner.value, "on_violation");
+    if (isEmpty(value) || asAction(value)) return asAction(value);
     const written = owner.at("on_violation");
-    if (isEmpty(written.value)) return undefined;
-    if (asAction(written.value)) return asAction(written.value);
     const hint = suggestion(String(written.value), ["warn", "drop"], "Use fail, warn or drop.");
     problems.warn(
       written,
@@ -110,9 +119,9 @@ function warnOfActions(action: Located, problems: Problems): void {
     return "fail";
   };
   const overall = chosenBy(action);
-  const list = action.at("expectations");
-  if (!Array.isArray(list.value)) return;
-  const listed = list.value.map((_, index) => chosenBy(list.at(index)) ?? "fail");
+  const list = childOf(action.value, "expectations");
+  if (!Array.isArray(list)) return;
+  const listed = list.map((_, index) => chosenBy(action.at("expectations", index)) ?? "fail");
   if (overall && listed.some((each) => each !== overall)) {
     problems.warn(
       action.at("on_violation"),

@@ -49,7 +49,7 @@ export function readYaml(text: string, file: string, keeping: Keeping = "spellin
   try {
     const { events, accepted } = parseLeniently(source.text);
     source = new SourceText(accepted, file, readOutlines);
-    if (events.some(({ type }) => type === ALIAS)) limitAliases(events, source);
+    if (accepted.includes("&")) limitAliases(events, source);
     const options = {
       source: accepted,
       schema: SCHEMAS[keeping],
@@ -61,7 +61,10 @@ export function readYaml(text: string, file: string, keeping: Keeping = "spellin
   } catch (error) {
     if (!(error instanceof yaml.YAMLException)) throw error;
     const place = source.placeAt(error.mark?.position ?? 0);
-    throw new DefinitionError(`Invalid YAML: ${error.reason}.${syntaxHint(error, place)}`, place);
+    throw new DefinitionError(
+      `Invalid YAML: ${error.reason}.${syntaxHint(error, place, source.text)}`,
+      place,
+    );
   }
 }
 
@@ -93,9 +96,12 @@ export function writeYaml(documents: readonly unknown[]): string {
   return documents.map((value) => yaml.dump(value, { lineWidth: -1, noRefs: true })).join("---\n");
 }
 
-function syntaxHint({ reason }: yaml.YAMLException, { excerpt = "" }: Place): string {
+function syntaxHint({ reason }: yaml.YAMLException, { excerpt = "" }: Place, text: string): string {
   if (/^ *\t/.test(excerpt)) return " Indent with spaces, not tabs.";
-  if (excerpt.includes("\u00a0")) return " The line holds a no-break space: retype its spaces.";
+  if (/^```/m.test(text)) return " Remove the Markdown fence (```) around it.";
+  // The parser notices one only on a later line.
+  const line = text.split("\n").findIndex((line) => /^[ -]*(\w+:)?\u00a0/.test(line)) + 1;
+  if (line > 0) return ` Line ${line} has a no-break space: retype its spaces.`;
   if (/[[{].*[$%]\{|: +[{%`]/.test(excerpt)) {
     return " Put quotes around a value that has a token or back-quote.";
   }

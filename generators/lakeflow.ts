@@ -12,7 +12,7 @@ import {
   header,
   pythonBlock,
   pythonString,
-  reservedNames,
+  RESERVED_NAMES,
 } from "./python.ts";
 
 /** A file to write. */
@@ -41,7 +41,7 @@ const COLUMN_MAPPING = 'table_properties={"delta.columnMapping.mode": "name"}';
 
 /** With `hasReporting`, the tests that have a `test_id` give evidence when they pass. */
 export function flowgroupFile(flowgroup: Flowgroup, { hasReporting = false } = {}): GeneratedFile {
-  const taken = reservedNames();
+  const taken = new Set<string>();
   const tables = flowgroup.actions.map((test) =>
     testTable(
       test,
@@ -57,7 +57,7 @@ export function flowgroupFile(flowgroup: Flowgroup, { hasReporting = false } = {
 
 function functionName(target: string): string {
   const word = plainWord(target);
-  return /^[a-z]\w/i.test(word) ? word : `test_${word}`;
+  return /^[a-z]\w/i.test(word) && !RESERVED_NAMES.has(word) ? word : `test_${word}`;
 }
 
 function testTable(test: DataTest, functionName: string, isReported: boolean): string {

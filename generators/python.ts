@@ -17,6 +17,8 @@ function escapeCharacter(character: string): string {
 }
 
 function escape(text: string, keep = ""): string {
+  // Most text is printable ASCII without a backslash.
+  if (!(keep ? /[^\n -[\]-~]/ : /[^ -[\]-~]/).test(text)) return text;
   return text.replaceAll("\\", "\\\\")
     .replace(
       UNPRINTABLE,
@@ -25,7 +27,8 @@ function escape(text: string, keep = ""): string {
 }
 
 export function pythonString(text: string): string {
-  const prefersSingle = text.includes('"') && text.split('"').length > text.split("'").length;
+  if (!text.includes('"')) return `"${escape(text)}"`;
+  const prefersSingle = text.split('"').length > text.split("'").length;
   const quote = prefersSingle ? "'" : '"';
   return quote + escape(text).replaceAll(quote, `\\${quote}`) + quote;
 }
@@ -33,8 +36,8 @@ export function pythonString(text: string): string {
 /** `text` on lines of its own, unindented, because indenting would change the user's SQL. */
 export function pythonBlock(text: string, opening = "\n"): string {
   // Trailing spaces are escaped so that an editor cannot trim them.
-  const body = escape(text, "\n").replace(/"(?="")/g, '\\"').replace(/ $/gm, escapeCharacter);
-  return `"""${opening}${body}${text.endsWith("\n") ? "" : "\n"}"""`;
+  const body = escape(text.endsWith("\n") ? text : `${text}\n`, "\n");
+  return `"""${opening}${body.replaceAll('"""', '\\"\\"\\"').replaceAll(" \n", "\\x20\n")}"""`;
 }
 
 /** One line, with the edges escaped, since formatters trim and pad docstrings. */
@@ -79,10 +82,8 @@ export function dictCall(callee: string, entries: readonly (readonly [string, st
 }
 
 /** Python's keywords, and the names that a generated file uses. */
-export function reservedNames(): Set<string> {
-  return new Set(
-    `and as assert async await break class continue def del dp elif else except false finally for
-    from global if import in is lambda none nonlocal not or pass raise return spark sparksession
-    true try while with yield`.split(/\s+/),
-  );
-}
+export const RESERVED_NAMES: ReadonlySet<string> = new Set(
+  `and as assert async await break class continue def del dp elif else except False finally for
+  from global if import in is lambda None nonlocal not or pass raise return spark SparkSession
+  True try while with yield`.split(/\s+/),
+);

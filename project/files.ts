@@ -1,5 +1,5 @@
 // Reads a project's files. Paths are relative to its root, with forward slashes.
-import { join, resolve } from "node:path";
+import { isAbsolute, join } from "node:path";
 import { DefinitionError } from "../dsl/diagnostic.ts";
 import type { Located } from "../dsl/located.ts";
 import { type Keeping, readYaml } from "../dsl/yaml.ts";
@@ -60,7 +60,7 @@ export function readText(root: string, file: string): string {
   const refuse = (problem: string): never => {
     throw new DefinitionError(problem, { file, line: 1, column: 1 });
   };
-  const path = resolve(root, file);
+  const path = isAbsolute(file) ? file : `${root}/${file}`;
   const info = ifFound(() => Deno.statSync(path));
   if (!info?.isFile) return refuse("There is no such file, or the link to it is broken.");
   if (info.size > MAX_FILE_MB * 2 ** 20) {

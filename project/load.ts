@@ -39,7 +39,11 @@ export async function loadProject(
   const settings = readSettings(root, problems);
   const environment = problems.attempt(() => readEnvironment(root, env, problems));
   const { drafts, excluded } = await readDrafts(root, settings, problems);
-  if (!environment) throw new DefinitionError(problems.diagnostics);
+  if (!environment) {
+    // Reading on finds the syntax errors, which need no tokens.
+    drafts.toArray();
+    throw new DefinitionError(problems.diagnostics);
+  }
 
   const isChosen = (pipeline: string): boolean => !pipelines || pipelines.includes(pipeline);
   const context = {
@@ -49,7 +53,9 @@ export async function loadProject(
   };
   const templates = new Templates(root, problems, includeTests);
   const all: Resolved[] = [];
-  for (const draft of drafts) all.push(resolveFlowgroup(await templates.apply(draft), context));
+  for (const draft of drafts) {
+    all.push(resolveFlowgroup(await templates.apply(draft), context));
+  }
   checkCollisions(all, problems);
   warnOfLhpDifferences(all, problems);
 
@@ -67,14 +73,15 @@ export async function loadProject(
   const reporting = setting && includeTests
     ? (await import("./reporting.ts")).readReporting(root, setting, environment, all, problems)
     : undefined;
-  return { root, flowgroups, reporting, excluded, warnings: problems.settle() };
+  return { root, flowgroups, reporting, excluded: [...excluded], warnings: problems.settle() };
 }
 
+/** Each file is parsed as `drafts` reaches it, and `excluded` is final only after the last. */
 async function readDrafts(
   root: string,
   settings: Settings,
   problems: Problems,
-): Promise<{ drafts: Draft[]; excluded: string[] }> {
+): Promise<{ drafts: IteratorObject<Draft>; excluded: Set<string> }> {
   const files = await discover(root, settings, problems);
   const blueprints = new Blueprints(root, files.blueprints, problems);
   const moduleFiles = [...files.flowgroups].filter((file) => MODULE_FILE.test(file));
@@ -91,7 +98,7 @@ async function readDrafts(
   };
 
   const excluded = new Set(files.excluded);
-  const drafts = [...new Set([...files.flowgroups, ...files.instances])].flatMap((file) =>
+  const drafts = files.flowgroups.union(files.instances).values().flatMap((file) =>
     (problems.attempt(() => documentsOf(file)) ?? []).flatMap((document) => {
       const use = blueprintUse(document);
       if (!use) return files.flowgroups.has(file) ? draftsIn(document, problems) : [];
@@ -99,5 +106,5 @@ async function readDrafts(
       return files.instances.has(file) ? blueprints.expand(document, use) : [];
     })
   );
-  return { drafts, excluded: [...excluded] };
+  return { drafts, excluded };
 }

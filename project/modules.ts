@@ -20,9 +20,8 @@ export async function importDocuments(
 
   // One graph loads far faster than many. A fault in it comes up again below, for its own file.
   const graph = urls.map((url, i) => `export * as m${i} from ${JSON.stringify(url)};`).join("");
-  const modules = await import(`data:text/javascript,${encodeURIComponent(graph)}`).catch(
-    () => ({}),
-  );
+  const graphUrl = URL.createObjectURL(new Blob([graph], { type: "text/javascript" }));
+  const modules = await import(graphUrl).catch(() => ({}));
 
   const documents = new Map<string, Located[]>();
   for (const [index, file] of files.entries()) {

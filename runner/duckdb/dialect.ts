@@ -73,11 +73,13 @@ export function duckdbDialect(tables: Translator.Tables, translator?: typeof Tra
       }
     },
     compare: (left, operator, right) => compare(valueOf(left), operator, valueOf(right)).sql,
-    // Only inside CASE does DuckDB stop at the first false one, so the longest go last.
-    allTrue: (conditions) =>
-      `CASE WHEN ${
-        conditions.toSorted((a, b) => a.length - b.length).join(" AND ")
-      } THEN true ELSE false END`,
+    // Only CASE stops at the first false one. The longest, which cost or refuse the most, go last.
+    allTrue(conditions: readonly string[]): string {
+      const inOrder = conditions.toSorted((a, b) => a.length - b.length);
+      return `CASE ${
+        inOrder.map((each) => `WHEN (${each}) IS NOT TRUE THEN false`).join(" ")
+      } ELSE true END`;
+    },
     tryCast(value: string, type: string): string {
       const number = printedNumbers.get(value);
       // Widened to a double, the float 0.1 is no longer the 0.1 that it prints as.

@@ -2,7 +2,6 @@
 // if all its values are written in a way that leaves no doubt. DuckDB's own guesses would round
 // long decimals and pick an order for 01/02/2024.
 import { DECIMAL_DIGITS } from "../../dsl/bounds.ts";
-import { quoted } from "../../dsl/diagnostic.ts";
 import type { SampleFile } from "../sample_files.ts";
 import type { Database } from "./database.ts";
 import { identifier, matches, text } from "./sql.ts";
@@ -57,9 +56,11 @@ export async function readDelimited(
   file: SampleFile,
   scratch: string,
   database: Database,
+  otherDelimiter?: string,
 ): Promise<Relation> {
+  const delimiter = otherDelimiter ?? (file.format === "tsv" ? "\t" : ",");
   const reader = (options: string): string =>
-    `read_csv(${text(file.path)}, delim = '${file.format === "tsv" ? "\t" : ","}', quote = '"',
+    `read_csv(${text(file.path)}, delim = '${delimiter}', quote = '"',
       escape = '"', comment = '', skip = 0, header = false, hive_partitioning = false, ${options})`;
   const { names, rows: [first] } = await database.query<string[]>(
     `FROM ${reader("all_varchar = true, ignore_errors = true")} LIMIT 1`,
@@ -69,11 +70,10 @@ export async function readDelimited(
       cause,
     });
   });
-  if (first?.length === 1 && /[;,\t|]/.test(first[0])) {
-    throw new Error(
-      `its first line is the single column ${quoted(first[0])}. ` +
-        "Separate columns with commas in a .csv file and with tabs in a .tsv file",
-    );
+  // Spreadsheets in many countries save with semicolons, and the header then reads as one name.
+  const [other] = first?.length === 1 && first[0]?.match(/[;,\t|]/) || [];
+  if (other && other !== delimiter && !otherDelimiter) {
+    return readDelimited(file, scratch, database, other);
   }
   // The header is read as a row, so that DuckDB renames no column and checks its width too.
   const columns = names.map((name) => `${name}: 'VARCHAR'`);
@@ -83,7 +83,12 @@ export async function readDelimited(
   const { rows: [header] } = await database.query<(string | null)[]>(`FROM ${scratch} LIMIT 1`);
   if (!header) throw new Error("it is empty, and needs at least a line of column names");
 
-  const sql = `(FROM ${scratch} WHERE rowid > 0)`;
+  // A header typed as "id, name" shows that such a space belongs to the separator.
+  const isSpaced = header.length > 1 && header.slice(1).every((name) => name?.startsWith(" "));
+  const cells = names.map((name, i) =>
+    isSpaced && i > 0 ? `nullif(ltrim(${name}), '') AS ${name}` : name
+  );
+  const sql = `(SELECT ${cells} FROM ${scratch} WHERE rowid > 0)`;
   const fields: Field[] = [];
   for (const [i, column] of names.entries()) {
     const type = await typeOfText(`SELECT ${column} AS v FROM ${sql}`, ALL_READINGS, database);

@@ -2,9 +2,8 @@
 
 import json
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
-from pyspark.errors import AnalysisException
 from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as F
 
@@ -23,20 +22,33 @@ class SampleCatalog:
 
     def sql(self, query: str) -> DataFrame:
         parser = self.spark._jsparkSession.sessionState().sqlParser()
-        relations = set(_relations(parser.parsePlan(query)))
+        nodes = list(_nodes(parser.parsePlan(query)))
+        clauses = {(name,) for node, _ in nodes for name in _with_names(node)}
+        relations = {
+            _relation(node, parent)
+            for node, parent in nodes
+            if node.nodeName() == "UnresolvedRelation"
+        }
+        self._refuse_shared_file({each.parts for each in relations} - clauses)
         for start, stop, parts, has_alias in sorted(relations, reverse=True):
             # A name of one part may be that of a WITH clause, so it stays as it is.
             if len(parts) > 1:
                 alias = "" if has_alias else f" AS {_quoted(parts[-1])}"
                 query = query[:start] + self._view(parts) + alias + query[stop + 1 :]
-            elif "path" in self.tables.get(parts, {}):
+            elif parts not in clauses or "path" in self.tables.get(parts, {}):
                 self._view(parts)
-        try:
-            return self.spark.sql(query)
-        except AnalysisException as error:
-            missing = (error.getMessageParameters() or {}).get("relationName", "")
-            table = self.tables.get((missing[1:-1].replace("``", "`").lower(),), {})
-            raise LookupError(table["error"]) if "error" in table else error from None
+        return self.spark.sql(query)
+
+    def _refuse_shared_file(self, names: set[tuple[str, ...]]) -> None:
+        """Two tables that were read from one file would always agree."""
+        claims: dict[str, str] = {}
+        for parts in sorted(names | set(map(tuple, self.described))):
+            name, path = ".".join(parts), self.tables.get(parts, {}).get("path")
+            if path and claims.setdefault(path, name) != name:
+                raise LookupError(
+                    f"A sample file is ambiguous: it matches both {claims[path]} and "
+                    f"{name}. Give each table a file with more of its name"
+                )
 
     def _view(self, parts: tuple[str, ...]) -> str:
         if parts[-2:] == ("information_schema", "columns"):
@@ -68,21 +80,32 @@ class SampleCatalog:
         return self.spark.range(1).select(F.inline(parsed))
 
 
-def _relations(
-    node: Any, has_alias: bool = False
-) -> Iterator[tuple[int, int, tuple[str, ...], bool]]:
-    """Where a parsed query names a table, as Spark's own parser sees it."""
-    kind = node.nodeName()
-    if kind == "UnresolvedRelation":
-        parts = tuple(part.lower() for part in _items(node.multipartIdentifier()))
-        yield (
-            node.origin().startIndex().get(),
-            node.origin().stopIndex().get(),
-            parts,
-            has_alias,
-        )
+class Relation(NamedTuple):
+    """Where a query names a table, as Spark's own parser sees it."""
+
+    start: int
+    stop: int
+    parts: tuple[str, ...]
+    has_alias: bool
+
+
+def _relation(node: Any, parent: str) -> Relation:
+    start, stop = node.origin().startIndex().get(), node.origin().stopIndex().get()
+    parts = tuple(part.lower() for part in _items(node.multipartIdentifier()))
+    return Relation(start, stop, parts, parent == "SubqueryAlias")
+
+
+def _with_names(node: Any) -> list[str]:
+    if node.nodeName() != "UnresolvedWith":
+        return []
+    return [clause.alias().lower() for clause in _items(node.innerChildren())]
+
+
+def _nodes(node: Any, parent: str = "") -> Iterator[tuple[Any, str]]:
+    """Each node of a parsed query, subqueries included, with its parent's kind."""
+    yield node, parent
     for child in _items(node.children()) + _items(node.innerChildren()):
-        yield from _relations(child, kind == "SubqueryAlias")
+        yield from _nodes(child, node.nodeName())
 
 
 def _items(sequence: Any) -> list[Any]:

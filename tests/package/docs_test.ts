@@ -9,13 +9,17 @@ const pages = ["README.md", ...filesUnder(REPOSITORY, "docs")]
   .map((file) => ({ file, text: Deno.readTextFileSync(join(REPOSITORY, file)) }));
 
 function blocks(language, { text }) {
-  return [...text.matchAll(new RegExp(`^\`\`\`${language}\n(.*?)^\`\`\``, "gms"))].map(([, code]) => code);
+  return [...text.matchAll(new RegExp(`^\`\`\`${language}\n(.*?)^\`\`\``, "gms"))].map(([, code]) =>
+    code
+  );
 }
 
 /** The file of a project that an example stands for. */
 function fileFor(example) {
   const [{ value }] = readYaml(example, "example");
-  if (Array.isArray(value)) return { "pipelines/example.yaml": group(value, { flowgroup: "example" }) };
+  if (Array.isArray(value)) {
+    return { "pipelines/example.yaml": group(value, { flowgroup: "example" }) };
+  }
   if (value.actions) return { "pipelines/example.yaml": example };
   if (value.global || value.secrets) return { "substitutions/dev.yaml": example };
   if (value.test_reporting) return { "lhp.yaml": example };
@@ -27,7 +31,9 @@ Deno.test("every YAML example generates without a warning", async () => {
     using project = new Project({
       "substitutions/dev.yaml": "dev: {catalog: lake, silver: lake.silver}",
       "pipelines/reported.yaml": group([unique("reported", { test_id: 1 })]),
-      "providers/publish.py": pages.flatMap((page) => blocks("python", page)).find((code) => code.startsWith("def publish")),
+      "providers/publish.py": pages.flatMap((page) => blocks("python", page)).find((code) =>
+        code.startsWith("def publish")
+      ),
       ...fileFor(example),
     });
     equal(succeeded(await project.generate()).err, "", example);
@@ -46,7 +52,14 @@ Deno.test("links lead somewhere", () => {
     for (const [, path, anchor] of text.matchAll(/\]\((?!https:)([^)#]+)(?:#([^)]+))?\)/g)) {
       const target = join(REPOSITORY, dirname(file), path);
       ok(Deno.statSync(target));
-      if (anchor) ok(Deno.readTextFileSync(target).toLowerCase().includes(`# ${anchor.replaceAll("-", " ")}\n`), `${file}: ${anchor}`);
+      if (anchor) {
+        ok(
+          Deno.readTextFileSync(target).toLowerCase().includes(
+            `# ${anchor.replaceAll("-", " ")}\n`,
+          ),
+          `${file}: ${anchor}`,
+        );
+      }
     }
   }
 });

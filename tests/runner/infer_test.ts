@@ -1,9 +1,9 @@
-import assert from "node:assert/strict";
 import { basename, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { parseFlowgroups } from "../../mod.ts";
 import { duckdbEngine } from "../../runner/duckdb/engine.ts";
 import { inferDefinitions } from "../../runner/infer.ts";
+import { deepEqual, equal, ok, rejects } from "../support/assert.ts";
 import { dataFolder } from "./sample_data.ts";
 
 /** Infers from `files`, and checks that the result type-checks and passes on them. */
@@ -19,11 +19,11 @@ async function infer(files: Parameters<typeof dataFolder>[0]) {
   const entry = join(project.path, "inferred.ts");
   const check = await new Deno.Command(Deno.execPath(), { args: ["check", "--no-lock", entry] })
     .output();
-  assert.ok(check.success, new TextDecoder().decode(check.stderr));
+  ok(check.success, new TextDecoder().decode(check.stderr));
 
   const [{ actions }] = parseFlowgroups([(await import(pathToFileURL(entry).href)).default]);
   for await (const outcome of duckdbEngine(data.path)(actions)) {
-    assert.equal("error" in outcome ? outcome.error : outcome.broken, 0);
+    equal("error" in outcome ? outcome.error : outcome.broken, 0);
   }
   return { tables: modules[0].text, names: actions.map(({ name }) => name) };
 }
@@ -35,10 +35,10 @@ Deno.test("infer suggests keys, required columns, ranges and foreign keys", asyn
     "orders.csv": "order_id,customer_id,sku,day\n1,2,A,2024-03-01\n2,2,Z,2024-03-02\n",
     "lines.csv": "order_id,line_no\n1,1\n1,2\n2,1\n",
   });
-  assert.ok(
+  ok(
     tables.includes('customersTable = table<{\n  id: number;\n  name: string | null;\n}>("'),
   );
-  assert.deepEqual(names, [
+  deepEqual(names, [
     "customers_key",
     "customers_required",
     "lines_key",
@@ -65,10 +65,10 @@ Deno.test("infer copes with any file and column names", async () => {
     "empty.csv": "id\n",
     "odd.parquet": { parquet: "SELECT MAP {1: 2} m, 'x'::BLOB b, 'NaN'::DOUBLE d, 1::UBIGINT u" },
   });
-  assert.equal(names.filter((name) => /required/.test(name)).length, 5);
+  equal(names.filter((name) => /required/.test(name)).length, 5);
 });
 
 Deno.test("infer refuses a folder with a broken file or without data", async () => {
-  await assert.rejects(infer({ "t.csv": "a,b\n1,2\n3\n" }), /Cannot read t\.csv/);
-  await assert.rejects(infer({}), /no sample data/);
+  await rejects(infer({ "t.csv": "a,b\n1,2\n3\n" }), /Cannot read t\.csv/);
+  await rejects(infer({}), /no sample data/);
 });

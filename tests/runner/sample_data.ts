@@ -1,10 +1,10 @@
 // Small data folders, and what the embedded engine makes of them.
-import assert from "node:assert/strict";
 import { dirname, join } from "node:path";
 import { customSql, flowgroup, parseFlowgroups, type TestBuilder } from "../../mod.ts";
 import { openDatabase } from "../../runner/duckdb/database.ts";
 import { duckdbEngine } from "../../runner/duckdb/engine.ts";
 import { text } from "../../runner/duckdb/sql.ts";
+import { rejects } from "../support/assert.ts";
 
 /** Each file is its text, or a DuckDB query whose rows it holds as Parquet. */
 export async function dataFolder(files: Record<string, string | { parquet: string }>) {
@@ -35,8 +35,7 @@ export async function dataFolder(files: Record<string, string | { parquet: strin
     measure,
     /** The first few rows of a Spark query, as text. */
     rows: async (sql: string) => (await measure(sql)).sample?.rows ?? [],
-    refuses: (test: TestBuilder | string, message: RegExp) =>
-      assert.rejects(measure(test), message),
+    refuses: (test: TestBuilder | string, message: RegExp) => rejects(measure(test), message),
     [Symbol.dispose]: () => Deno.removeSync(path, { recursive: true }),
   };
 }

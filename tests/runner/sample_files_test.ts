@@ -1,9 +1,9 @@
-import assert from "node:assert/strict";
 import { join } from "node:path";
 import { completeness, range, rowCount, schemaMatch, uniqueness } from "../../mod.ts";
 import { exportParquet } from "../../runner/duckdb/engine.ts";
 import { openSampleTables } from "../../runner/duckdb/sample_tables.ts";
 import { sparkType } from "../../runner/duckdb/types.ts";
+import { deepEqual, equal, match, ok } from "../support/assert.ts";
 import { dataFolder } from "./sample_data.ts";
 
 /** The column types of the only table in a folder. */
@@ -19,9 +19,9 @@ Deno.test("a table is the file that spells most of its name, in any letter case"
     "silver.orders.tsv": "layer\nsilver\n",
     "dev-lake.gold.orders.jsonl": '{"layer": "gold"}\n',
   });
-  assert.deepEqual(await data.rows("SELECT * FROM main.bronze.orders"), [["any"]]);
-  assert.deepEqual(await data.rows("SELECT * FROM main.SILVER.orders"), [["silver"]]);
-  assert.deepEqual(await data.rows("SELECT * FROM `dev-lake`.gold.orders"), [["gold"]]);
+  deepEqual(await data.rows("SELECT * FROM main.bronze.orders"), [["any"]]);
+  deepEqual(await data.rows("SELECT * FROM main.SILVER.orders"), [["silver"]]);
+  deepEqual(await data.rows("SELECT * FROM `dev-lake`.gold.orders"), [["gold"]]);
 });
 
 Deno.test("a missing or ambiguous table is an error that names the files", async () => {
@@ -64,8 +64,8 @@ Deno.test("a CSV column gets a type only if no value changes", async () => {
   };
   const cells = (row: number) => Object.values(columns).map((column) => column[row]);
   using data = await dataFolder({ "t.csv": [Object.keys(columns), cells(1), cells(2)].join("\n") });
-  assert.deepEqual(Object.values(await typesIn(data.path)), cells(0));
-  assert.deepEqual(await data.rows("SELECT zeros, count, amount, empty, string(moment) FROM t"), [
+  deepEqual(Object.values(await typesIn(data.path)), cells(0));
+  deepEqual(await data.rows("SELECT zeros, count, amount, empty, string(moment) FROM t"), [
     ["007", "9007199254740993", "1000000000000000.01", null, "2024-02-29 23:00:00"],
     ["7", "-1", "2.50", null, "2024-03-01 10:30:00"],
   ]);
@@ -74,7 +74,7 @@ Deno.test("a CSV column gets a type only if no value changes", async () => {
 Deno.test("a late value decides a column's type too", async () => {
   const keys = Array.from({ length: 50_000 }, (_, i) => i);
   using data = await dataFolder({ "t.csv": ["id", ...keys, "007"].join("\n") });
-  assert.equal((await data.measure(uniqueness({ source: "t", columns: ["id"] }))).broken, 0);
+  equal((await data.measure(uniqueness({ source: "t", columns: ["id"] }))).broken, 0);
 });
 
 Deno.test("JSON Lines keeps every digit, and quoted numbers stay text", async () => {
@@ -82,17 +82,30 @@ Deno.test("JSON Lines keeps every digit, and quoted numbers stay text", async ()
     "t.jsonl": String.raw`{"id": "1", "amount": 1000000000000000.01, "note": "a \"1\" -2"}
       {"id": "2", "home": {"since": "2024-02-29", "floors": [1, -2]}, "size": 1e3, "note": 3}`,
   });
-  assert.deepEqual(await typesIn(data.path), {
+  deepEqual(await typesIn(data.path), {
     id: "string",
     amount: "decimal(18,2)",
     note: "string",
     home: "struct<since:date,floors:array<bigint>>",
     size: "double",
   });
-  assert.deepEqual(await data.rows("SELECT amount, note, home.floors[1] FROM t"), [
+  deepEqual(await data.rows("SELECT amount, note, home.floors[1] FROM t"), [
     ["1000000000000000.01", 'a "1" -2', null],
     [null, "3", "-2"],
   ]);
+});
+
+Deno.test("the header shows which separator a file uses", async () => {
+  for (const separator of [",", ";", "\t", "|", ", "]) {
+    using data = await dataFolder({
+      "t.csv": ["a/b/c", "007/1.5/", "x/2.5/y"].join("\n").replaceAll("/", separator),
+    });
+    deepEqual(await data.rows("SELECT a, b + 1, c FROM t ORDER BY a"), [["007", "2.5", null], [
+      "x",
+      "3.5",
+      "y",
+    ]]);
+  }
 });
 
 Deno.test("a broken file is an error that says why, and stops only its own tests", async () => {
@@ -100,7 +113,6 @@ Deno.test("a broken file is an error that says why, and stops only its own tests
     "short.csv": ["a,b\n1,2\n3\n", /Line: 3.*Columns: 2 Found: 1/],
     "long.csv": ["a,b\n1,2\n3,4,5\n", /Line: 3.*Columns: 2 Found: 3/],
     "unclosed.csv": ['a,b\n1,"2\n3,4\n', /unterminated quote/],
-    "semicolons.csv": ["a;b\n1;2\n", /single column "a;b"/],
     "twice.csv": ["a,A\n1,2\n", /two columns named "a"/],
     "nothing.csv": ["", /it is empty/],
     "cut.jsonl": ['{"a": 1}\n{"a": ', /Malformed JSON/],
@@ -116,10 +128,10 @@ Deno.test("a broken file is an error that says why, and stops only its own tests
   );
   for (const [i, [name, [, reason]]] of Object.entries(faults).entries()) {
     const { error } = outcomes[i] as { error: string };
-    assert.ok(error.startsWith(`Cannot read ${name}: `), error);
-    assert.match(error, reason);
+    ok(error.startsWith(`Cannot read ${name}: `), error);
+    match(error, reason);
   }
-  assert.deepEqual(outcomes.at(-1), {
+  deepEqual(outcomes.at(-1), {
     rows: 0,
     broken: 0,
     failed: { required_fields_complete: 0 },
@@ -132,7 +144,7 @@ Deno.test("a file is parsed once, however many tests read it", async () => {
   await samples.load(samples.files[0]);
   Deno.removeSync(join(data.path, "t.csv"));
   const { sql } = await samples.load(samples.files[0]);
-  assert.deepEqual((await samples.database.query(`FROM ${sql}`)).rows, [["1"]]);
+  deepEqual((await samples.database.query(`FROM ${sql}`)).rows, [["1"]]);
 });
 
 Deno.test("a folder of Parquet is one table, with its partition columns", async () => {
@@ -146,21 +158,21 @@ Deno.test("a folder of Parquet is one table, with its partition columns", async 
     "delta/_delta_log/0.json": "",
     "delta/a.parquet": { parquet: "SELECT 1 AS id" },
   });
-  assert.deepEqual(await data.rows("SELECT * FROM t ORDER BY id"), [["1", "007"], ["2", "7"]]);
+  deepEqual(await data.rows("SELECT * FROM t ORDER BY id"), [["1", "007"], ["2", "7"]]);
   await data.refuses("SELECT * FROM mixed", /differ in their columns or types/);
   await data.refuses("SELECT * FROM delta", /Delta table keeps deleted rows/);
 });
 
 Deno.test("a folder above the data is no partition", async () => {
   using data = await dataFolder({ "env=dev/t/shop=a/0.parquet": { parquet: "SELECT 1 AS id" } });
-  assert.deepEqual(await typesIn(join(data.path, "env=dev")), { id: "int", shop: "string" });
+  deepEqual(await typesIn(join(data.path, "env=dev")), { id: "int", shop: "string" });
 });
 
 Deno.test("NaN in Parquet is out of range", async () => {
   using data = await dataFolder({
     "t.parquet": { parquet: "SELECT unnest(['1', 'NaN']::DOUBLE[]) x" },
   });
-  assert.equal((await data.measure(range({ source: "t", column: "x", maxValue: 5 }))).broken, 1);
+  equal((await data.measure(range({ source: "t", column: "x", maxValue: 5 }))).broken, 1);
 });
 
 Deno.test("Spark gets Parquet as it is, and other files converted", async () => {
@@ -172,12 +184,12 @@ Deno.test("Spark gets Parquet as it is, and other files converted", async () => 
   const converted = async (name: string) => {
     using scratch = await dataFolder({});
     const exported = await exportParquet(data.path, [name, "absent"], scratch.path);
-    assert.match((exported.absent as { error: string }).error, /no sample data/);
+    match((exported.absent as { error: string }).error, /no sample data/);
     return await typesIn(scratch.path);
   };
-  assert.deepEqual(await converted("c.s.`text`"), { id: "string", amount: "decimal(18,2)" });
-  assert.deepEqual(await converted("exotic"), { moment: "timestamp_ntz", id: "string" });
-  assert.deepEqual(await exportParquet(data.path, ["plain"], data.path), {
+  deepEqual(await converted("c.s.`text`"), { id: "string", amount: "decimal(18,2)" });
+  deepEqual(await converted("exotic"), { moment: "timestamp_ntz", id: "string" });
+  deepEqual(await exportParquet(data.path, ["plain"], data.path), {
     plain: { path: join(data.path, "plain.parquet") },
   });
 });

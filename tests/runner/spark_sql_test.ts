@@ -1,10 +1,10 @@
 // The differential test checks these rules against Spark itself.
-import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import * as plumbline from "../../mod.ts";
 import { openSampleTables } from "../../runner/duckdb/sample_tables.ts";
 import { text } from "../../runner/duckdb/sql.ts";
+import { deepEqual, ok, rejects } from "../support/assert.ts";
 import { dataFolder } from "./sample_data.ts";
 
 const raw = String.raw;
@@ -35,10 +35,10 @@ Deno.test("SQL that DuckDB would read differently means what it means on Spark",
     "id - 1 = 0 OR price / (id - 1) > 1": "true",
   };
   for (const [expression, result] of Object.entries(results)) {
-    assert.deepEqual(await data.rows(`SELECT ${expression} AS v FROM t`), [[result]], expression);
+    deepEqual(await data.rows(`SELECT ${expression} AS v FROM t`), [[result]], expression);
   }
   const sorted = await data.rows("SELECT * FROM VALUES (1), (NULL) AS v(n) ORDER BY n");
-  assert.deepEqual(sorted, [[null], ["1"]]);
+  deepEqual(sorted, [[null], ["1"]]);
 });
 
 Deno.test("what is an error on Spark is an error here", async () => {
@@ -90,7 +90,7 @@ Deno.test("the helpers run", async () => {
     plumbline.reconciles({ source: "t", reference: "u", aggregate: "sum(price)" }),
     plumbline.freshness({ source: "t", column: "day", maxAge: "2 hours" }),
   );
-  assert.deepEqual(outcomes.map((each) => "error" in each ? each : each.broken), [
+  deepEqual(outcomes.map((each) => "error" in each ? each : each.broken), [
     0,
     0,
     0,
@@ -109,11 +109,11 @@ Deno.test("SQL reads only the sample data, and writes nothing", async () => {
 
   using samples = await openSampleTables(data.path);
   const { query } = samples.database;
-  await assert.rejects(query(`FROM read_csv(${text(secret)})`), /disabled by configuration/);
-  await assert.rejects(query(`COPY (SELECT 1) TO ${text(copy)}`), /disabled by configuration/);
-  await assert.rejects(
+  await rejects(query(`FROM read_csv(${text(secret)})`), /disabled by configuration/);
+  await rejects(query(`COPY (SELECT 1) TO ${text(copy)}`), /disabled by configuration/);
+  await rejects(
     query("SET enable_external_access = true"),
     /locked|while database is running/,
   );
-  assert.ok(!existsSync(copy));
+  ok(!existsSync(copy));
 });

@@ -1,11 +1,11 @@
 // The embedded engine gives Spark's result or none. DIFFERENTIAL_SEED tries other cases.
-import assert from "node:assert/strict";
 import { customExpectations, flowgroup, parseFlowgroups, type TestBuilder } from "../../mod.ts";
 import { duckdbEngine } from "../../runner/duckdb/engine.ts";
 import { AGGREGATES, WINDOW_FUNCTIONS } from "../../runner/duckdb/spark_sql/aggregates.ts";
 import { FUNCTIONS } from "../../runner/duckdb/spark_sql/functions.ts";
 import type { Outcome } from "../../runner/engine.ts";
 import { sparkEngine } from "../../runner/spark/engine.ts";
+import { deepEqual, equal, ok } from "../support/assert.ts";
 import { randomTests } from "./differential/data_tests.ts";
 import { fill, FORMS, QUERIES, SUMMARIES } from "./differential/expressions.ts";
 import { Random } from "../support/random.ts";
@@ -62,12 +62,12 @@ Deno.test(`the engines agree on random tables, tests and expressions (seed ${SEE
       if ("error" in outcome) return [outcome.error];
       return batch.filter((_, n) => outcome.failed[`claim_${n}`] !== 0).map((c) => c.expression);
     });
-    assert.deepEqual(wrong, []);
+    deepEqual(wrong, []);
   });
 
   await t.step("every verdict and count is Spark's", () => {
     for (const [i, { test, outcome }] of judged.entries()) {
-      assert.deepEqual(
+      deepEqual(
         { test, ...withoutSample(outcome) },
         { test, ...withoutSample(onSpark[claimTests.length + i]) },
       );
@@ -75,13 +75,13 @@ Deno.test(`the engines agree on random tables, tests and expressions (seed ${SEE
   });
 
   await t.step("most cases get a result, and every test type and function does", () => {
-    assert.ok(claims.length > 0.9 * expressions.length, `${claims.length} values`);
-    assert.ok(judged.length > 0.8 * tests.length, `${judged.length} verdicts`);
-    assert.equal(new Set(judged.map(({ test }) => test.test_type)).size, 9);
+    ok(claims.length > 0.9 * expressions.length, `${claims.length} values`);
+    ok(judged.length > 0.8 * tests.length, `${judged.length} verdicts`);
+    equal(new Set(judged.map(({ test }) => test.test_type)).size, 9);
     const queries = judged.flatMap(({ test }) => "sql" in test ? [test.sql] : []);
-    assert.ok(queries.length > 0.8 * QUERIES.length, `${queries.length} queries`);
+    ok(queries.length > 0.8 * QUERIES.length, `${queries.length} queries`);
     const words = [...claims.map(({ expression }) => expression), ...queries].join(" ");
     const names = [FUNCTIONS, AGGREGATES, WINDOW_FUNCTIONS].flatMap((known) => [...known.keys()]);
-    assert.deepEqual(names.filter((name) => !new RegExp(`\\b${name}\\(`).test(words)), []);
+    deepEqual(names.filter((name) => !new RegExp(`\\b${name}\\(`).test(words)), []);
   });
 });

@@ -3,6 +3,7 @@ export {
   doesNotMatch,
   match,
   ok,
+  rejects,
   strictEqual as equal,
   throws,
 } from "node:assert";

@@ -57,6 +57,35 @@ Deno.test("an absent server is an error that does not show the token", async () 
   doesNotMatch(err, /hunter2/);
 });
 
+Deno.test("one sample file cannot stand for two tables of a test", async () => {
+  const sql = (name, sql) => ({ name, type: "test", test_type: "custom_sql", sql });
+  using project = new Project({
+    ...TESTS,
+    "pipelines/a.yaml": group([
+      { name: "count", type: "test", test_type: "row_count", source: ["bronze.orders", "orders"] },
+      {
+        name: "schema",
+        type: "test",
+        test_type: "schema_match",
+        source: "a.b.orders",
+        reference: "a.c.orders",
+      },
+      sql("except", "SELECT * FROM bronze.orders EXCEPT SELECT * FROM silver.orders"),
+      sql(
+        "clause",
+        "WITH orders AS (SELECT * FROM silver.orders) SELECT * FROM orders WHERE id < 0",
+      ),
+    ]),
+  });
+  for (const engine of ["spark", "duckdb"]) {
+    const { tests } = JSON.parse((await run(project, ["--engine", engine])).out);
+    deepEqual(tests.map(({ status, error }) => error?.match(/ambiguous/)?.[0] ?? status), [
+      ...Array(3).fill("ambiguous"),
+      "pass",
+    ]);
+  }
+});
+
 Deno.test("a missing pyspark or Java gets the install command", async () => {
   using project = new Project(TESTS);
   succeeded(await exec(PYTHON, ["-m", "venv", "--without-pip", project.path("bare")]));
