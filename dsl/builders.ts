@@ -118,26 +118,18 @@ export function schemaMatch(options: SchemaMatchOptions): TestBuilder {
 }
 
 /** The options of {@link allLookupsFound}. */
-export interface AllLookupsFoundOptions<Row, Lookup, Key extends Columns<Row>>
+export interface AllLookupsFoundOptions<Row, Lookup, Key extends Columns<Row>, LookupKey>
   extends NullableOptions<Row> {
   /** The table or view to look rows up in. */
   readonly lookupTable: Source<Lookup>;
   /** The key in `source`. */
   readonly lookupColumns: Key;
   /** The key in `lookupTable`, in the same order. */
-  readonly lookupResultColumns: NoInfer<Matching<Key, Lookup>>;
-  /** Absent: `lookupResultColumns` is the key. */
-  readonly lookupKeyColumns?: undefined;
-}
-
-/** The options of an {@link allLookupsFound} that also needs values from the row that it finds. */
-export interface KeyedLookupOptions<Row, Lookup, Key extends Columns<Row>>
-  extends
-    Omit<AllLookupsFoundOptions<Row, Lookup, Key>, "lookupKeyColumns" | "lookupResultColumns"> {
-  /** The key in `lookupTable`, in the same order. */
-  readonly lookupKeyColumns: NoInfer<Matching<Key, Lookup>>;
-  /** The columns of `lookupTable` that must not be NULL. */
-  readonly lookupResultColumns: NoInfer<Columns<Lookup>>;
+  readonly lookupKeyColumns?: LookupKey;
+  /** The key in `lookupTable` or, beside `lookupKeyColumns`, its columns that must not be NULL. */
+  readonly lookupResultColumns: NoInfer<
+    [LookupKey] extends [undefined] ? Matching<Key, Lookup> : Columns<Lookup>
+  >;
 }
 
 /** Every row resolves against a lookup table. By default a key with a NULL part fails. */
@@ -145,9 +137,8 @@ export function allLookupsFound<
   Row = AnyRow,
   Lookup = AnyRow,
   const Key extends Columns<Row> = Columns<Row>,
->(
-  options: AllLookupsFoundOptions<Row, Lookup, Key> | KeyedLookupOptions<Row, Lookup, Key>,
-): TestBuilder {
+  const LookupKey extends Matching<Key, Lookup> | undefined = undefined,
+>(options: AllLookupsFoundOptions<Row, Lookup, Key, LookupKey>): TestBuilder {
   return build("all_lookups_found", options);
 }
 

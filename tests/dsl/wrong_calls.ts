@@ -49,11 +49,11 @@ referentialIntegrity({ ...foreignKey, sourceColumns: ["key"], referenceColumns: 
 referentialIntegrity({ ...foreignKey, sourceColumns: ["cid"], referenceColumns: ["cid"] });
 // @ts-expect-error: too short
 referentialIntegrity({ ...foreignKey, sourceColumns: ["cid", "id"], referenceColumns: ["key"] });
-// @ts-expect-error: too long, also without handles
 referentialIntegrity({
   source: "a",
   reference: "b",
   sourceColumns: ["x"],
+  // @ts-expect-error: too long, also without handles
   referenceColumns: ["p", "q"],
 });
 
@@ -66,10 +66,10 @@ allLookupsFound({
 });
 // @ts-expect-error: unequal lengths
 allLookupsFound({ ...lookup, lookupColumns: ["cid"], lookupResultColumns: ["key", "name"] });
-// @ts-expect-error: unequal keys
 allLookupsFound({
   ...lookup,
   lookupColumns: ["cid"],
+  // @ts-expect-error: unequal keys
   lookupKeyColumns: ["key", "name"],
   lookupResultColumns: ["name"],
 });
