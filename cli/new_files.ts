@@ -1,11 +1,7 @@
 import { dirname, resolve } from "node:path";
 import { DefinitionError } from "../dsl/diagnostic.ts";
 import type { GeneratedFile } from "../generators/lakeflow.ts";
-import { ifFound } from "../project/files.ts";
-
-export function exists(path: string): boolean {
-  return ifFound(() => Deno.lstatSync(path)) !== undefined;
-}
+import { exists } from "../project/files.ts";
 
 /** Writes files that the user will own: all of them, or none if one exists. */
 export function createFiles(folder: string, files: readonly GeneratedFile[]): void {
@@ -18,6 +14,6 @@ export function createFiles(folder: string, files: readonly GeneratedFile[]): vo
   for (const { path, text } of files) {
     Deno.mkdirSync(dirname(resolve(folder, path)), { recursive: true });
     Deno.writeTextFileSync(resolve(folder, path), text, { createNew: true });
-    console.log(`wrote ${path}`);
+    console.log(`wrote ${resolve(folder, path)}`);
   }
 }

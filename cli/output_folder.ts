@@ -48,10 +48,8 @@ export function findChanges(
     if (info && !(info.isFile && readIfOurs(join(folder, path)))) {
       problems.error(
         undefined,
-        `${
-          join(folder, path)
-        } is in the way, and Plumbline did not write it. Move it, or choose another --output. ` +
-          "If it is LHP's, run lhp generate without --include-tests.",
+        `${join(folder, path)} is in the way, and Plumbline did not write it. Move it, or choose ` +
+          "another --output. If it is LHP's, run lhp generate without --include-tests.",
       );
     }
   }

@@ -21,9 +21,7 @@ export async function openProject(args: Arguments, includeTests: boolean): Promi
   if (warnings.length > 0) console.error(warnings.map(formatDiagnostic).join("\n"));
   if (warnings.length > 0 && args.strict) {
     throw new DefinitionError(
-      `--strict allows no warnings, and there ${
-        warnings.length === 1 ? "is 1" : `are ${warnings.length}`
-      }.`,
+      `--strict turns ${plural(warnings.length, "warning")} into a failure.`,
     );
   }
   return project;

@@ -1,5 +1,7 @@
 // Repeats a command whenever the project changes.
 import { relative, resolve } from "node:path";
+import { DefinitionError } from "../dsl/diagnostic.ts";
+import { exists } from "../project/files.ts";
 import { findProject } from "../project/settings.ts";
 import type { Arguments } from "./arguments.ts";
 
@@ -14,6 +16,10 @@ export async function watch(commandLine: string[], args: Arguments): Promise<num
   const isInput = (path: string): boolean =>
     INPUT.test(relative(root, path)) && !/(^|[\\/])\.\w/.test(relative(root, path)) &&
     outputs.every((output) => output === root || relative(output, path).startsWith(".."));
+
+  if (args.data && !exists(args.data)) {
+    throw new DefinitionError(`${resolve(args.data)} does not exist.`);
+  }
 
   let changed = Promise.withResolvers<void>();
   const watcher = Deno.watchFs([root, ...args.data ? [args.data] : []]);

@@ -3,7 +3,7 @@ import type { Place } from "./diagnostic.ts";
 import { childOf } from "./located.ts";
 
 /** Registered, so that it also matches when the CLI and the user import different versions. */
-export const CALL_SITE = Symbol.for("plumbline.callSite");
+const CALL_SITE = Symbol.for("plumbline.callSite");
 
 const OUR_FOLDER = new URL(".", import.meta.url).href;
 const FRAME = /^ +at (?:.*? )?\(?(file:.*):(\d+):(\d+)\)?$/gm;

@@ -8,7 +8,7 @@ import { sqlProblem } from "./sql_text.ts";
 
 export { z };
 
-export const ACTIONS = ["fail", "warn", "drop"] as const;
+const ACTIONS = ["fail", "warn", "drop"] as const;
 
 function asText(value: unknown): unknown {
   return typeof value !== "string" && isScalar(value) ? String(value) : value;
@@ -35,11 +35,12 @@ export function checkedText(
   );
 }
 
-/** A list of one may be written as its item. */
+/** A list of one may be written as its item, unless a comma makes that look like several. */
 export function listOf<T>(item: z.ZodType<T>): z.ZodType<T[]> {
+  const isOne = (value: unknown): boolean => isScalar(value) && !/^[^`]*,/.test(String(value));
   return z.preprocess(
-    (value) => isScalar(value) ? [value] : value,
-    z.array(item, { error: "must be a list" }).min(1),
+    (value) => isOne(value) ? [value] : value,
+    z.array(item, { error: "must be a list in brackets, such as [a, b]" }).min(1),
   );
 }
 
@@ -76,32 +77,30 @@ export const twoTables: z.ZodType<[string, string]> = z.unknown()
   .refine((value) => Array.isArray(value) && value.length === 2, "must list exactly two tables")
   .pipe(z.tuple([table, table]));
 
-export const threePartTable: z.ZodType<string> = checkedText(
-  (name) =>
-    tableProblem(name) ??
-      (nameParts(name).length === 3
-        ? undefined
-        : `must have three parts (catalog.schema.table) to be found in information_schema, but is ${
-          quoted(name)
-        }`),
-  unwrapped,
-);
+export const threePartTable: z.ZodType<string> = checkedText((name) => {
+  if (tableProblem(name) || nameParts(name).length === 3) return tableProblem(name);
+  return `must have three parts (catalog.schema.table), but is ${quoted(name)}`;
+}, unwrapped);
 
-export const newTable: z.ZodType<string> = checkedText((name) =>
-  tableProblem(name) ??
-    (nameParts(name).every(({ text }) => /^[^\s./\p{Cc}]{1,255}$/u.test(text))
-      ? undefined
-      : 'must be a name that Unity Catalog allows: no space or "/", and at most 255 characters')
-);
+export const newTable: z.ZodType<string> = checkedText((name) => {
+  const isAllowed = nameParts(name).every(({ text }) => /^[^\s./\p{Cc}]{1,255}$/u.test(text));
+  if (isAllowed) return tableProblem(name);
+  return 'must be a name that Unity Catalog allows: no space or "/", and at most 255 characters';
+});
 
-export const bound: z.ZodType<string> = checkedText(
-  (text) =>
-    parseBound(text) ? undefined : `must be a number of up to ${DECIMAL_DIGITS} digits (1234.5), ` +
-      `a date (2024-01-31), a timestamp, current_date() or current_timestamp(), but is ${
-        quoted(text)
-      }`,
-  (value) => isScalar(value) ? parseBound(String(value))?.text ?? String(value) : value,
-);
+/** Safe as one file or folder name on every platform. */
+export const fileName: z.ZodType<string> = checkedText((name) => {
+  const isSafe = /^(?![. ])[^/\\<>:"|?*\p{Cc}\p{Cs}]+(?<![. ])$/u.test(name);
+  if (isSafe && new TextEncoder().encode(name).length <= 240) return undefined;
+  return `${quoted(name)} cannot name a file. Leave out / \\ < > : " | ? * and dots or spaces ` +
+    "at either end, and keep within 240 bytes";
+});
+
+export const bound: z.ZodType<string> = checkedText((text) => {
+  if (parseBound(text)) return undefined;
+  return `must be a number of up to ${DECIMAL_DIGITS} digits (1234.5), a date (2024-01-31), ` +
+    `a timestamp, current_date() or current_timestamp(), but is ${quoted(text)}`;
+}, (value) => isScalar(value) ? parseBound(String(value))?.text ?? String(value) : value);
 
 /** Anything else is `fail`, and `validateTest` warns of it. */
 export const action: z.ZodType<typeof ACTIONS[number]> = z.preprocess(

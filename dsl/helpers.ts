@@ -146,9 +146,8 @@ export function freshness<Row = AnyRow>(
   if (!unit) {
     throw new DefinitionError(`"maxAge" must be whole minutes, hours or days, such as "2 hours".`);
   }
-  const sql = `SELECT max(src.${sqlName(column)}) AS latest FROM (SELECT * ${
-    from(options)
-  }) AS src`;
+  const rows = from(options);
+  const sql = `SELECT max(src.${sqlName(column)}) AS latest FROM (SELECT * ${rows}) AS src`;
   const expression = `latest >= current_timestamp() - INTERVAL ${count} ${unit.toUpperCase()}S`;
   return overall("freshness", sql, expression, named("freshness", options, column));
 }
@@ -198,11 +197,10 @@ export function reconciles(
   ) {
     throw new DefinitionError('"tolerance" must be a number from 0, or a share such as "0.5%".');
   }
+  const other = { source: reference, filter: referenceFilter };
   const sql = `SELECT
   (SELECT ${enclosed("aggregate", aggregate)} ${from(options)}) AS source_value,
-  (SELECT ${enclosed("referenceAggregate", referenceAggregate)} ${
-    from({ source: reference, filter: referenceFilter })
-  }) AS reference_value`;
+  (SELECT ${enclosed("referenceAggregate", referenceAggregate)} ${from(other)}) AS reference_value`;
   const allowed = percent ? `* 100 <= abs(source_value) * ${amount}` : `<= ${amount}`;
   const test = named("reconciles", options, tableName(reference).split(".").at(-1), aggregate);
   return overall("reconciles", sql, `abs(source_value - reference_value) ${allowed}`, test);

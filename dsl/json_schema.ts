@@ -105,7 +105,9 @@ function keywords(words: string[]): Schema {
 }
 
 function anyCase(words: string[]): string {
-  return `^(${
-    words.join("|").replace(/[a-z]/g, (letter) => `[${letter}${letter.toUpperCase()}]`)
-  })$`;
+  const pattern = words.join("|").replace(
+    /[a-z]/g,
+    (letter) => `[${letter}${letter.toUpperCase()}]`,
+  );
+  return `^(${pattern})$`;
 }

@@ -1,7 +1,7 @@
 // Turns a flowgroup as written into the model: variables, then templates, tokens and the schema.
 import { quoted, suggestion } from "./diagnostic.ts";
 import { type Draft, LHP_ACTIONS, variablesOf } from "./drafts.ts";
-import { asKeyword, checkedText, listOf, text, type z } from "./fields.ts";
+import { asKeyword, fileName, listOf, text, type z } from "./fields.ts";
 import { childOf, isEmpty, isMapping, type Located, mapStrings, type Problems } from "./located.ts";
 import type { DataTest } from "./model.gen.ts";
 import type { Tokens } from "./tokens.ts";
@@ -37,17 +37,6 @@ export interface Context {
   /** Whether a pipeline's tests are validated and included. */
   includesTestsOf(pipeline: string): boolean;
 }
-
-/** A name that is safe as one file or folder name on every platform. */
-export const fileName: z.ZodType<string> = checkedText((name) =>
-  /^(?![. ])[^/\\<>:"|?*\p{Cc}\p{Cs}]+(?<![. ])$/u.test(name) &&
-    new TextEncoder().encode(name).length <= 240
-    ? undefined
-    : `${
-      quoted(name)
-    } cannot name a file. Leave out / \\ < > : " | ? * and dots or spaces at either end, ` +
-      "and keep within 240 bytes"
-);
 
 const tagList = listOf(text);
 
@@ -104,6 +93,9 @@ export function resolveFlowgroup(draft: Draft, context: Context): Resolved {
     }
     return setting(key, fileName) ?? "";
   });
+  if (!fields.has("actions") && !fields.has("use_template")) {
+    problems.warn(at, 'This flowgroup has no "actions".');
+  }
   const sharedTags = setting("tags", tagList);
 
   const included = context.includesTestsOf(pipeline) ? tests : [];

@@ -3,6 +3,9 @@ import { isAbove, isNumeric, parseBound } from "./bounds.ts";
 import { quoted } from "./diagnostic.ts";
 import { z } from "./fields.ts";
 import type { Path } from "./located.ts";
+import type { DataTest } from "./model.gen.ts";
+import { nameKey } from "./names.ts";
+import { tablesOf } from "./reads.ts";
 
 type Rule<Test> = z.core.$ZodCheck<Test>;
 type Limits = { max_violations?: number | string; warn_above?: number | string };
@@ -21,6 +24,18 @@ function rule<Test>(
     { when: ({ issues }) => !issues.some(({ path }) => fields.includes(path?.[0] as keyof Test)) },
   );
 }
+
+/** Inside a pipeline the test's table would stand in for the one that it is meant to read. */
+export const targetIsNew: Rule<{ target: string }> = rule(["target"], (test, refuse) => {
+  const isRead = test.target &&
+    tablesOf(test as DataTest).some((table) => nameKey(table) === nameKey(test.target));
+  if (isRead) {
+    refuse(
+      ["target"],
+      "names a new table for the violations, so it cannot be one that the test reads",
+    );
+  }
+});
 
 export const levelsAscend: Rule<Limits> = rule(["max_violations", "warn_above"], (test, refuse) => {
   const { max_violations: max, warn_above: warn } = test;

@@ -63,7 +63,8 @@ function test<const Type extends string, Shape extends z.ZodRawShape>(
 ): z.ZodObject<typeof base & { test_type: z.ZodLiteral<Type> } & Shape, z.core.$strict> {
   const { name, type: kind, ...rest } = base;
   const test_type = z.literal(type).describe(description);
-  return z.strictObject({ name, type: kind, test_type, ...shape, ...rest }).describe(description);
+  const schema = z.strictObject({ name, type: kind, test_type, ...shape, ...rest });
+  return schema.check(rule.targetIsNew as z.core.$ZodCheck<unknown>).describe(description);
 }
 
 export const testSchemas = {

@@ -33,7 +33,7 @@ export class SourceText {
     return {
       file: this.file,
       places: (path, part) => [this.placeAt(this.offsetOf(find(path, part), part))],
-      hasAnchor: (path) => holdsAnchor(find(path, "value")),
+      hasAnchor: (path) => definesAnchor(find(path, "value"), find(path, "key").offset),
     };
   }
 
@@ -79,6 +79,8 @@ function entryOf({ children }: Outline, name: string): Outline[] | undefined {
   return own(name) ?? bases.map((base) => entryOf(base, name)).find(Boolean);
 }
 
-function holdsAnchor(node: Outline): boolean {
-  return node.isAnchor || node.children.some(holdsAnchor);
+/** An alias leads to a node before `start`, which does not count. */
+function definesAnchor(node: Outline, start: number): boolean {
+  if (node.offset < start) return false;
+  return node.isAnchor || node.children.some((child) => definesAnchor(child, start));
 }

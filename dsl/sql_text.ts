@@ -64,6 +64,10 @@ export function sqlProblem(sql: string, kind: "query" | "condition"): string | u
     : "must be a query that only reads, such as SELECT";
 }
 
+export function hasSubquery(sql: string): boolean {
+  return /select/i.test(sql) && /\(\s*select\b/i.test(codeOf(sql));
+}
+
 function statementEnd(code: string): number {
   let end = code.length;
   while (end > 0 && /[\s;]/.test(code[end - 1])) end--;

@@ -68,9 +68,8 @@ abstract class Scope {
     if (!this.defines(name)) {
       const others = Object.keys(this.values).filter((other) => other !== name);
       const within = resolving.length > 0 ? ` in the value of "${resolving.at(-1)}"` : "";
-      return `Unknown ${kind} ${written}${within}. ${
-        suggestion(name, others, `Give it a value in ${this.home}.`)
-      }`;
+      const hint = suggestion(name, others, `Give it a value in ${this.home}.`);
+      return `Unknown ${kind} ${written}${within}. ${hint}`;
     }
     if (!isScalar(this.values[name])) {
       return `The ${kind} ${written} must be a single value in ${this.home}.`;

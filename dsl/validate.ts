@@ -10,8 +10,9 @@ import {
   type Problems,
   withoutEmpty,
 } from "./located.ts";
-import type { DataTest } from "./model.gen.ts";
+import type { DataTest, Expectation } from "./model.gen.ts";
 import { completed, expectationKeys, testSchemas } from "./schema.ts";
+import { hasSubquery } from "./sql_text.ts";
 
 type TestType = DataTest["test_type"];
 
@@ -56,6 +57,7 @@ export function validateTest(
     : { ...fields, type: "test", test_type };
   const { data, error } = PARSERS.get(test_type)!(input);
   warnOfActions(action, problems);
+  if (data && "expectations" in data) warnOfSubqueries(data.expectations, action, problems);
   if (data) return completed(data);
   const issues = error.issues.filter(({ path }) => !reported.includes(path.join(".")));
   const keysAt = ([key]: Path): string[] =>
@@ -104,6 +106,22 @@ export function reportUnknownKey(
       ? unknown("key", key, known)
       : `"${key}" belongs to ${owners.join(", ")}, not to ${type}. ${suggestion(key, known)}`,
   );
+}
+
+/** Local runs accept one, so without this the first sign would be a failed deployment. */
+function warnOfSubqueries(
+  expectations: readonly Expectation[] = [],
+  action: Located,
+  problems: Problems,
+): void {
+  expectations.forEach(({ expression }, index) => {
+    if (!hasSubquery(expression)) return;
+    const at = action.at("expectations", index, "expression");
+    problems.warn(
+      at,
+      'Lakeflow refuses a subquery in an expectation. Move it into the "sql" of a custom_sql test.',
+    );
+  });
 }
 
 function warnOfActions(action: Located, problems: Problems): void {

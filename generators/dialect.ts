@@ -39,9 +39,8 @@ export const spark: Dialect = {
     const parts = nameParts(table);
     // Unity Catalog stores these names in lower case.
     const [catalog, schema, name] = parts.map(({ text }) => sqlString(text.toLowerCase()));
-    return `SELECT column_name, full_data_type FROM ${
-      sparkIdentifier(parts[0])
-    }.information_schema.columns\n` +
+    const catalogName = sparkIdentifier(parts[0]);
+    return `SELECT column_name, full_data_type FROM ${catalogName}.information_schema.columns\n` +
       `WHERE table_catalog = ${catalog} AND table_schema = ${schema} AND table_name = ${name}`;
   },
   text: sqlString,

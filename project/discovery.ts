@@ -34,11 +34,10 @@ export async function discover(
       const found = candidates(baseOf(pattern))
         .filter((file) => matches(file.slice(prefix.length)) || file.endsWith(`/${pattern}`));
       if (found.length === 0) {
+        const start = prefix || "the project root";
         problems.warn(
           entry,
-          `${quoted(pattern)} matches no file. Patterns start from ${
-            prefix || "the project root"
-          }.`,
+          `${quoted(pattern)} matches no file. Patterns start from ${start}.`,
         );
       }
       return found;

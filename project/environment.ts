@@ -1,8 +1,8 @@
 // An environment's tokens, from `substitutions/<env>.yaml`.
 import { join } from "node:path";
 import { DefinitionError, nearMiss, quoted, suggestion } from "../dsl/diagnostic.ts";
+import { fileName } from "../dsl/fields.ts";
 import type { Located, Problems } from "../dsl/located.ts";
-import { fileName } from "../dsl/resolve.ts";
 import { Tokens } from "../dsl/tokens.ts";
 import { entriesIn, readDocument, YAML_FILE, yamlNamed } from "./files.ts";
 

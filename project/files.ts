@@ -24,6 +24,11 @@ export function ifFound<T>(look: () => T): T | undefined {
   }
 }
 
+/** A broken link exists too. */
+export function exists(path: string): boolean {
+  return ifFound(() => Deno.lstatSync(path)) !== undefined;
+}
+
 export function entriesIn(folder: string): Deno.DirEntry[] {
   return (ifFound(() => [...Deno.readDirSync(folder)]) ?? []).sort((a, b) =>
     a.name < b.name ? -1 : 1

@@ -57,12 +57,11 @@ function warnOfLookup(test: DataTest, at: Located, problems: Problems): void {
   if (test.test_type !== "all_lookups_found" || test.lookup_key_columns) return;
   const { lookup_columns: keys, lookup_result_columns: results } = test;
   if (keys.every((key, i) => nameKey(key) === nameKey(results[i]))) return;
+  const [left, right] = [keys.join(", "), results.join(", ")];
   problems.warn(
     at.at("lookup_result_columns"),
-    `This joins ${keys.join(", ")} to ${
-      results.join(", ")
-    }, but LHP joins on the same names in both tables. ` +
-      `For LHP's meaning add "lookup_key_columns: [${keys.join(", ")}]"; ` +
-      `for this one, "lookup_key_columns: [${results.join(", ")}]".`,
+    `This joins ${left} to ${right}, but LHP joins on the same names in both tables. ` +
+      `For LHP's meaning add "lookup_key_columns: [${left}]"; ` +
+      `for this one, "lookup_key_columns: [${right}]".`,
   );
 }

@@ -98,11 +98,10 @@ function providerOf(root: string, setting: Located, tokens: Tokens): ProviderNam
   const source = readText(root, String(path.value)).replace(/\r\n?/g, "\n");
   if (!source.split(/\W+/).includes(String(entry.value))) {
     const defined = source.matchAll(/^def (\w+)/gm).map(([, name]) => name);
+    const hint = suggestion(String(entry.value), defined);
     refuse(
       entry,
-      `${path.value} does not define ${quoted(entry.value)}. ${
-        suggestion(String(entry.value), defined)
-      }`,
+      `${path.value} does not define ${quoted(entry.value)}. ${hint}`,
     );
   }
   // As in LHP, known tokens are replaced and unknown ones stay.

@@ -2,7 +2,7 @@
 import { dirname, join, resolve } from "node:path";
 import { DefinitionError, nearMiss, quoted } from "../dsl/diagnostic.ts";
 import type { Located, Problems } from "../dsl/located.ts";
-import { entriesIn, ifFound, readDocument, yamlNamed } from "./files.ts";
+import { entriesIn, exists, readDocument, yamlNamed } from "./files.ts";
 
 /** The other keys are LHP's own. */
 const KEYS = [
@@ -17,14 +17,12 @@ export type Settings = Partial<Record<typeof KEYS[number], Located>>;
 
 /** The named folder, or the nearest one upward that has `lhp.yaml` or `pipelines/`. */
 export function findProject(named?: string): string {
-  const has = (folder: string, name: string): boolean =>
-    !!ifFound(() => Deno.statSync(join(folder, name)));
   if (named !== undefined) {
-    if (has(named, ".")) return resolve(named);
+    if (exists(named)) return resolve(named);
     throw new DefinitionError(`The project folder ${resolve(named)} does not exist.`);
   }
   for (let folder = Deno.cwd();; folder = dirname(folder)) {
-    if (has(folder, "lhp.yaml") || has(folder, "pipelines")) return folder;
+    if (["lhp.yaml", "pipelines"].some((name) => exists(join(folder, name)))) return folder;
     if (folder === dirname(folder)) {
       throw new DefinitionError(
         `Neither ${Deno.cwd()} nor a folder above it has lhp.yaml or pipelines/. ` +

@@ -20,7 +20,7 @@ import { type SampleFile, sampleFileOf } from "./sample_files.ts";
 
 const TABLE_NAME = /^[^.{}\p{Cc}]+(\.[^.{}\p{Cc}]+){0,2}$/u;
 
-/** The files to write, with paths relative to the project. */
+/** The files to write, with paths relative to `pipelines/`. */
 export async function inferDefinitions(dataDir: string): Promise<{ path: string; text: string }[]> {
   using samples = await openSampleTables(dataDir);
   const tables: ProfiledTable[] = [];
@@ -50,8 +50,8 @@ export async function inferDefinitions(dataDir: string): Promise<{ path: string;
   }
   const handles = handlesOf(tables);
   return [
-    { path: "pipelines/_tables.ts", text: tablesModule(handles, misnamed.map(({ name }) => name)) },
-    { path: "pipelines/inferred.ts", text: testsModule(suggestions, handles) },
+    { path: "_tables.ts", text: tablesModule(handles, misnamed.map(({ name }) => name)) },
+    { path: "inferred.ts", text: testsModule(suggestions, handles) },
   ];
 }
 

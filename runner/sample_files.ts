@@ -76,10 +76,10 @@ export function sampleFileOf(table: string, files: readonly SampleFile[]): Sampl
     }
   }
   const hint = suggestion(parts.at(-1) ?? table, files.map((file) => file.table));
+  const choices = spellings.toReversed().map((name) => `${name}.csv`).join(" or ");
   throw new MissingTable(
-    `There is no sample data for the table ${table}. Add ${
-      spellings.toReversed().map((name) => `${name}.csv`).join(" or ")
-    } to the data folder; .tsv, .jsonl and .parquet serve too. ${hint}`.trimEnd(),
+    `There is no sample data for the table ${table}. Add ${choices} to the data folder; .tsv, .jsonl and .parquet serve too. ${hint}`
+      .trimEnd(),
   );
 }
 

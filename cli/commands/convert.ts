@@ -4,10 +4,10 @@ import { Problems } from "../../dsl/located.ts";
 import { writtenFlowgroups } from "../../dsl/written.ts";
 import { writeYaml } from "../../dsl/yaml.ts";
 import { typescriptModule } from "../../generators/typescript.ts";
-import { readDocuments, YAML_FILE } from "../../project/files.ts";
+import { exists, readDocuments, YAML_FILE } from "../../project/files.ts";
 import { importDocuments } from "../../project/modules.ts";
 import { type Arguments, UsageError } from "../arguments.ts";
-import { createFiles, exists } from "../new_files.ts";
+import { createFiles } from "../new_files.ts";
 
 export async function execute({ operand, project = ".", output }: Arguments): Promise<number> {
   const isYaml = YAML_FILE.test(operand ?? "");

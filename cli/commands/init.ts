@@ -1,6 +1,7 @@
 import { join } from "node:path";
+import { exists } from "../../project/files.ts";
 import type { Arguments } from "../arguments.ts";
-import { createFiles, exists } from "../new_files.ts";
+import { createFiles } from "../new_files.ts";
 import { CONVENIENCES, scaffold } from "../scaffold.ts";
 
 export function execute({ operand, project }: Arguments): number {
@@ -10,10 +11,9 @@ export function execute({ operand, project }: Arguments): number {
     folder,
     [...Object.entries(scaffold()), ...conveniences].map(([path, text]) => ({ path, text })),
   );
+  const where = folder === "." ? "" : `, in ${folder}`;
   console.log(
-    `\nNext${
-      folder === "." ? "" : `, in ${folder}`
-    }:\n  deno task run\n  deno task generate --include-tests`,
+    `\nNext${where}:\n  deno task run\n  deno task generate --include-tests`,
   );
   return 0;
 }

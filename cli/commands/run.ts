@@ -81,9 +81,8 @@ async function engineFor({ engine, remote }: Arguments, dataDir: string): Promis
 function describe(result: TestResult): string {
   const { test, status, sample, at } = result;
   const [summary, ...more] = explanationOf(result).split("\n").map(printable);
-  const heading = `${MARKS[severityOf(result)]} ${printable(test.name)}  ${
-    status === "error" ? "error: " : ""
-  }${summary}`;
+  const label = status === "error" ? "error: " : "";
+  const heading = `${MARKS[severityOf(result)]} ${printable(test.name)}  ${label}${summary}`;
   if (status === "pass") return heading.trimEnd();
   const cell = (value: string | null): string =>
     value && value.length > CELL_WIDTH ? `${value.slice(0, CELL_WIDTH)}…` : value ?? "NULL";

@@ -9,9 +9,8 @@ import { type Check, type Expectation, rowsOf } from "./check.ts";
 
 export function customSql(test: CustomSqlTest, sql: Dialect): Check {
   const result = sql.subquery(test.sql);
-  const query = `SELECT * FROM ${result} AS src${
-    test.filter ? `\nWHERE ${sql.condition(test.filter, result)}` : ""
-  }`;
+  const where = test.filter ? `\nWHERE ${sql.condition(test.filter, result)}` : "";
+  const query = `SELECT * FROM ${result} AS src${where}`;
   if (!test.expectations) {
     return {
       query,

@@ -46,9 +46,8 @@ function numberInRange(value: string, sides: Side[], sql: Dialect): string[] {
   return [
     isNumber,
     ...sides.flatMap(({ bound, inside }) => {
-      const bySize = `${sql.tryCast(printed, "DOUBLE")} ${inside} ${
-        sql.constant({ ...bound, kind: "double" })
-      }`;
+      const asDouble = sql.constant({ ...bound, kind: "double" });
+      const bySize = `${sql.tryCast(printed, "DOUBLE")} ${inside} ${asDouble}`;
       if (bound.kind === "double") return [bySize];
       // The finest scale that still holds the bound. A value that overflows it is settled by size.
       const scale = DECIMAL_DIGITS - bound.text.replace(/^-?0*|\..*/g, "").length;

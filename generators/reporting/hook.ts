@@ -95,7 +95,6 @@ function joinModules(modules: string[]): string {
     lines,
     (line) => line.startsWith("from pyspark") ? "spark" : "standard",
   );
-  return `${[...[...plain].sort(), ...standard, "", ...spark].join("\n")}\n\n${
-    bodies.join("\n\n\n")
-  }`;
+  const imports = [...[...plain].sort(), ...standard, "", ...spark];
+  return `${imports.join("\n")}\n\n${bodies.join("\n\n\n")}`;
 }

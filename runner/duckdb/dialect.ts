@@ -76,9 +76,8 @@ export function duckdbDialect(tables: Translator.Tables, translator?: typeof Tra
     // Only CASE stops at the first false one. The longest, which cost or refuse the most, go last.
     allTrue(conditions: readonly string[]): string {
       const inOrder = conditions.toSorted((a, b) => a.length - b.length);
-      return `CASE ${
-        inOrder.map((each) => `WHEN (${each}) IS NOT TRUE THEN false`).join(" ")
-      } ELSE true END`;
+      const exits = inOrder.map((each) => `WHEN (${each}) IS NOT TRUE THEN false`).join(" ");
+      return `CASE ${exits} ELSE true END`;
     },
     tryCast(value: string, type: string): string {
       const number = printedNumbers.get(value);

@@ -113,9 +113,11 @@ export function duckdbType(type: SqlType): string {
       return `${duckdbType(type.element)}[]`;
     case "map":
       return `MAP(${duckdbType(type.key)}, ${duckdbType(type.value)})`;
-    case "struct":
-      return `STRUCT(${
-        type.fields.map(({ name, type }) => `${identifier(name)} ${duckdbType(type)}`).join(", ")
-      })`;
+    case "struct": {
+      const members = type.fields.map(({ name, type }) =>
+        `${identifier(name)} ${duckdbType(type)}`
+      );
+      return `STRUCT(${members.join(", ")})`;
+    }
   }
 }

@@ -48,7 +48,6 @@ function rowsTable({ columns, rows }: Sample): Markup {
   const body = rows.map((row) =>
     markup`<tr>${row.map((cell) => markup`<td>${cell ?? markup`<i>NULL</i>`}</td>`)}</tr>`
   );
-  return markup`<div class="rows"><table><tr>${
-    columns.map((name) => markup`<th>${name}</th>`)
-  }</tr>${body}</table></div>`;
+  const head = columns.map((name) => markup`<th>${name}</th>`);
+  return markup`<div class="rows"><table><tr>${head}</tr>${body}</table></div>`;
 }

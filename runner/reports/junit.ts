@@ -1,16 +1,16 @@
 import { explanationOf, severityOf, type TestResult } from "../results.ts";
 import { type Markup, markup } from "./markup.ts";
 
+const DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>';
+
 export function junitReport(results: readonly TestResult[]): string {
-  const suites = [...Map.groupBy(results, ({ pipeline, flowgroup }) => `${pipeline}.${flowgroup}`)]
-    .map(([name, members]) =>
-      markup`  <testsuite name="${name}" ${totals(members)}>\n${
-        members.map((each) => testCase(each, name))
-      }  </testsuite>\n`
-    );
-  return markup`<?xml version="1.0" encoding="UTF-8"?>\n<testsuites name="plumbline" ${
-    totals(results)
-  }>\n${suites}</testsuites>`.text;
+  const groups = Map.groupBy(results, ({ pipeline, flowgroup }) => `${pipeline}.${flowgroup}`);
+  const suites = [...groups].map(([name, members]) => {
+    const cases = members.map((each) => testCase(each, name));
+    return markup`  <testsuite name="${name}" ${totals(members)}>\n${cases}  </testsuite>\n`;
+  });
+  const root = markup`<testsuites name="plumbline" ${totals(results)}>\n${suites}</testsuites>`;
+  return `${DECLARATION}\n${root.text}`;
 }
 
 function totals(results: readonly TestResult[]): Markup {
@@ -20,18 +20,18 @@ function totals(results: readonly TestResult[]): Markup {
 }
 
 function testCase(result: TestResult, suite: string): Markup {
-  const { test, status, sample, seconds, at } = result;
-  const [{ file, line }] = at.places();
-  const rows = sample
-    ? [sample.columns, ...sample.rows].map((row) => row.map((cell) => cell ?? "NULL").join(" | "))
-    : [];
+  const [{ file, line }] = result.at.places();
+  const name = markup`name="${result.test.name}" classname="${suite}"`;
+  const details = markup`file="${file}" line="${line}" time="${result.seconds.toFixed(3)}"`;
+  const body = result.status === "pass" ? "" : problem(result);
+  return markup`    <testcase ${name} ${details}>${body}</testcase>\n`;
+}
+
+function problem(result: TestResult): Markup {
+  const { status, sample } = result;
+  const rows = sample ? [sample.columns, ...sample.rows] : [];
+  const text = rows.map((row) => row.map((cell) => cell ?? "NULL").join(" | ")).join("\n");
   const tag = status === "error" ? "error" : "failure";
-  const verdict = status === "pass"
-    ? ""
-    : markup`<${tag} type="${severityOf(result)}" message="${explanationOf(result)}">${
-      rows.join("\n")
-    }</${tag}>`;
-  return markup`    <testcase name="${test.name}" classname="${suite}" file="${file}" line="${line}" time="${
-    seconds.toFixed(3)
-  }">${verdict}</testcase>\n`;
+  const message = explanationOf(result);
+  return markup`<${tag} type="${severityOf(result)}" message="${message}">${text}</${tag}>`;
 }

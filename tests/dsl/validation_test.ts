@@ -82,7 +82,31 @@ Deno.test("an unknown action becomes fail, and one without effect is pointed out
   match(idle.warnings.join(), /no effect/);
 });
 
+Deno.test("a subquery in an expectation gets a warning", () => {
+  const expectations =
+    "[{name: a, expression: x IN (SELECT 1)}, {name: b, expression: \"x = '(select'\"}]";
+  const { warnings } = parse(
+    `test_type: custom_expectations, source: t, expectations: ${expectations}`,
+  );
+  deepEqual(warnings.map((warning) => /refuses a subquery/.test(warning)), [true]);
+});
+
+Deno.test("a large project is held to the same rules as a small one", () => {
+  const sound = Array.from(
+    { length: 150 },
+    (_, i) => `  - {name: t${i}, type: test, ${RANGE}, min_value: 1}\n`,
+  ).join("");
+  const last = (fields) => yaml(`${RANGE}, ${fields}`).replace("actions:\n", `actions:\n${sound}`);
+  const { warnings: _, ...alone } = parse(`${RANGE}, max_value: 1.50`);
+  deepEqual(parseYaml(last("max_value: 1.50"))[0].actions.at(-1), alone);
+  for (const fields of ["min_value: 2, max_value: 1", "min_value: x", "min_value: 1, stray: 1"]) {
+    equal(problemsOf(last(fields)).length, 1, fields);
+  }
+});
+
 const REFUSED = [
+  ["test_type: uniqueness, source: t, columns: 'a, b'", /in brackets/],
+  [`${UNIQUE}, target: T`, /cannot be one that the test reads/],
   ["test_type: uniquness", /Did you mean "uniqueness"/],
   ["testtype: range", /Unknown key "testtype". Did you mean "test_type"/],
   ["test_type: uniqueness, source: t", /"columns" is missing/],
@@ -219,6 +243,10 @@ actions:
 Deno.test("nothing that may be a test is passed over", () => {
   match(problemsOf("pipeline: p\nflowgroup: f\naction: [{}]")[0].message, /Did you mean "actions"/);
   match(problemsOf("pipeline: p\nflowgroup: f\ntests: [{}]")[0].message, /Unknown key "tests"/);
+  match(
+    problemsOf("pipeline: p\nflowgroup: f\na: &a {}\ntests: [*a]")[0].message,
+    /Unknown key "tests"/,
+  );
   match(problemsOf("pipeline: p\nflowgroup: f\nactions: {name: a}")[0].message, /must be a list/);
   match(problemsOf(yaml(UNIQUE).replace("type: test,", ""))[0].message, /"type" is missing/);
   match(problemsOf(yaml(UNIQUE).replace("type: test,", "type: load,"))[0].message, /never run/);

@@ -1,4 +1,4 @@
-import { basename, join } from "node:path";
+import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { parseFlowgroups } from "../../mod.ts";
 import { duckdbEngine } from "../../runner/duckdb/engine.ts";
@@ -14,7 +14,7 @@ async function infer(files: Parameters<typeof dataFolder>[0]) {
   using project = await dataFolder(Object.fromEntries(
     modules.map((
       { path, text },
-    ) => [basename(path), text.replace('"@plumbline/plumbline"', library)]),
+    ) => [path, text.replace('"@plumbline/plumbline"', library)]),
   ));
   const entry = join(project.path, "inferred.ts");
   const check = await new Deno.Command(Deno.execPath(), { args: ["check", "--no-lock", entry] })

@@ -81,11 +81,10 @@ export function decimalQuotient(a: Value, b: Value, type: Decimal): Value {
     `CAST(replace(CAST(${sql} AS VARCHAR), '.', '') || '${"0".repeat(zeros)}' AS HUGEINT)`;
   const divided = (n: string, d: string): string =>
     `(2 * ${n} + sign(${n}) * abs(${d})) // (2 * ${d})`;
+  const wide = divided("pair[1]", "pair[2]");
   // Division in 128 bits is a hundred times slower.
   const quotient = `CASE WHEN greatest(abs(pair[1]), abs(pair[2])) < ${10n ** 18n} ` +
-    `THEN ${divided("pair[1]::BIGINT", "pair[2]::BIGINT")} ELSE ${
-      divided("pair[1]", "pair[2]")
-    } END`;
+    `THEN ${divided("pair[1]::BIGINT", "pair[2]::BIGINT")} ELSE ${wide} END`;
   // The lambda names the operands, which would otherwise be written out and computed five times.
   const pair = `[${digits(a, shift)}, ${digits(b, 0)}]`;
   const whole = typed(

@@ -77,7 +77,6 @@ function windowFrame({ kind, start, end }: Node, context: Context): string {
     return `${literalCount(expression(rows, context), "a frame")} ${side}`;
   };
   if (kind !== "Rows" && kind !== "Range") refuseSyntax(kind);
-  return `${kind} BETWEEN ${edge(start, "Preceding")} AND ${
-    edge(end ?? "CurrentRow", "Following")
-  }`;
+  const last = edge(end ?? "CurrentRow", "Following");
+  return `${kind} BETWEEN ${edge(start, "Preceding")} AND ${last}`;
 }

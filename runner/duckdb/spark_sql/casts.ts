@@ -64,9 +64,8 @@ function withoutExponent(sql: string): string {
   const zeros = `repeat('0', ${EXPONENT_LIMIT})`;
   const digits = `${zeros} || regexp_replace(${sql}, '[eE].*|\\D', '', 'g') || ${zeros}`;
   const exponent = `CAST(regexp_extract(${sql}, '[eE](.*)', 1) AS INTEGER)`;
-  const whole = `least(greatest(${exponent}, -${EXPONENT_LIMIT}), ${EXPONENT_LIMIT}) + ${
-    EXPONENT_LIMIT + 1
-  }`;
+  const point = EXPONENT_LIMIT + 1;
+  const whole = `least(greatest(${exponent}, -${EXPONENT_LIMIT}), ${EXPONENT_LIMIT}) + ${point}`;
   return `CASE WHEN regexp_matches(${sql}, '[eE]') THEN regexp_extract(${sql}, '^-?') || ` +
     `left(${digits}, ${whole}) || '.' || substring(${digits}, ${whole} + 1) ELSE ${sql} END`;
 }

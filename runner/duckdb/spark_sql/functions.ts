@@ -159,12 +159,10 @@ export const TAKES_UNIT = /^(date_?|timestamp)(add|diff)$/;
 const TRANSLATIONS: Record<string, Translation> = {
   coalesce: (name, args) => args.length > 0 ? coalesce(...args) : refuse(`${name}()`),
   "nvl ifnull": takes(["any", "any"], coalesce),
-  nullif: takes(["any", "any"], (a, b) => ({
-    sql: `CASE WHEN ${
-      compare({ ...a, literal: undefined }, "=", b).sql
-    } THEN NULL ELSE ${a.sql} END`,
-    type: a.type,
-  })),
+  nullif: takes(["any", "any"], (a, b) => {
+    const same = compare({ ...a, literal: undefined }, "=", b);
+    return { sql: `CASE WHEN ${same.sql} THEN NULL ELSE ${a.sql} END`, type: a.type };
+  }),
   if: takes(["boolean", "any", "any"], (condition, ...branches) => {
     const [yes, no] = unify("if", branches);
     return { sql: `CASE WHEN ${condition.sql} THEN ${yes.sql} ELSE ${no.sql} END`, type: yes.type };
