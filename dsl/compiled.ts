@@ -4,9 +4,9 @@ import { z } from "./fields.ts";
 const PARSES_BEFORE_COMPILING = 100;
 
 /** A `safeParse` that compiles `schema` once it is in heavy use. */
-export function compilingParser<Schema extends z.ZodObject>(
+export function compilingParser<Schema extends z.ZodMiniObject>(
   schema: Schema,
-): (input: unknown) => z.ZodSafeParseResult<z.output<Schema>> {
+): (input: unknown) => z.core.util.SafeParseResult<z.output<Schema>> {
   let parses = 0;
   let compiled: Schema | undefined;
   return (input) => {
@@ -16,6 +16,6 @@ export function compilingParser<Schema extends z.ZodObject>(
       compiled = z.compile(schema.clone({ ...schema.def, checks }), { strict: true });
     }
     const result = compiled?.safeParse(input);
-    return result?.success ? result : schema.safeParse(input);
+    return result?.success ? result : schema.safeParse(input, { jitless: true });
   };
 }

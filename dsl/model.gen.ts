@@ -52,7 +52,7 @@ export interface UniquenessTest {
   source: string;
   /** A SQL condition: only source rows that meet it are checked. */
   filter?: string;
-  /** The test passes up to this many violations: a count, or a share of the checked rows such as `0.5%`. */
+  /** The violations allowed: a count, or a share of the checked rows such as `0.5%`. */
   max_violations?: number | string;
   /** A level below `max_violations` above which the test only warns. */
   warn_above?: number | string;
@@ -86,7 +86,7 @@ export interface ReferentialIntegrityTest {
   source: string;
   /** A SQL condition: only source rows that meet it are checked. */
   filter?: string;
-  /** The test passes up to this many violations: a count, or a share of the checked rows such as `0.5%`. */
+  /** The violations allowed: a count, or a share of the checked rows such as `0.5%`. */
   max_violations?: number | string;
   /** A level below `max_violations` above which the test only warns. */
   warn_above?: number | string;
@@ -124,7 +124,7 @@ export interface CompletenessTest {
   source: string;
   /** A SQL condition: only source rows that meet it are checked. */
   filter?: string;
-  /** The test passes up to this many violations: a count, or a share of the checked rows such as `0.5%`. */
+  /** The violations allowed: a count, or a share of the checked rows such as `0.5%`. */
   max_violations?: number | string;
   /** A level below `max_violations` above which the test only warns. */
   warn_above?: number | string;
@@ -156,7 +156,7 @@ export interface RangeTest {
   source: string;
   /** A SQL condition: only source rows that meet it are checked. */
   filter?: string;
-  /** The test passes up to this many violations: a count, or a share of the checked rows such as `0.5%`. */
+  /** The violations allowed: a count, or a share of the checked rows such as `0.5%`. */
   max_violations?: number | string;
   /** A level below `max_violations` above which the test only warns. */
   warn_above?: number | string;
@@ -220,7 +220,7 @@ export interface AllLookupsFoundTest {
   source: string;
   /** A SQL condition: only source rows that meet it are checked. */
   filter?: string;
-  /** The test passes up to this many violations: a count, or a share of the checked rows such as `0.5%`. */
+  /** The violations allowed: a count, or a share of the checked rows such as `0.5%`. */
   max_violations?: number | string;
   /** A level below `max_violations` above which the test only warns. */
   warn_above?: number | string;
@@ -230,7 +230,7 @@ export interface AllLookupsFoundTest {
   lookup_columns: string[];
   /** The key in `lookup_table`, in the same order. */
   lookup_key_columns?: string[];
-  /** The key in `lookup_table` or, beside `lookup_key_columns`, its columns that must not be NULL. */
+  /** The key in `lookup_table` or, with `lookup_key_columns`, columns that must not be NULL. */
   lookup_result_columns: string[];
   /** Whether a key with a NULL part passes. */
   allow_nulls: boolean;
@@ -270,7 +270,7 @@ export interface CustomSqlTest {
   source?: string;
   /** A SQL condition: only source rows that meet it are checked. */
   filter?: string;
-  /** The test passes up to this many violations: a count, or a share of the checked rows such as `0.5%`. */
+  /** The violations allowed: a count, or a share of the checked rows such as `0.5%`. */
   max_violations?: number | string;
   /** A level below `max_violations` above which the test only warns. */
   warn_above?: number | string;
@@ -304,7 +304,7 @@ export interface CustomExpectationsTest {
   source: string;
   /** A SQL condition: only source rows that meet it are checked. */
   filter?: string;
-  /** The test passes up to this many violations: a count, or a share of the checked rows such as `0.5%`. */
+  /** The violations allowed: a count, or a share of the checked rows such as `0.5%`. */
   max_violations?: number | string;
   /** A level below `max_violations` above which the test only warns. */
   warn_above?: number | string;

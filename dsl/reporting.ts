@@ -1,5 +1,5 @@
 // Where test results are published, and the settings of the built-in providers.
-import { checkedText, table, text, z } from "./fields.ts";
+import { checkedText, type Kind, normalized, table, text, z } from "./fields.ts";
 import { isScalar } from "./located.ts";
 import { sparkName } from "./names.ts";
 
@@ -23,42 +23,46 @@ export interface Reporting {
 /** In each pipeline that has a reported test, this is the name of the hook's file. */
 export const HOOK_NAME = "plumbline_reporting_hook";
 
+const SAFE_ADDRESS = /^(https:\/\/[^\s/@]+|http:\/\/(localhost|127\.0\.0\.1)(:\d+)?)(\/[!-~]*)?$/;
 const SECRET = /^\$\{secret:[^}]+\}$/;
 
-function integer(min: number, max: number, error: string): z.ZodType<number> {
-  return z.preprocess(
+function integer(min: number, max: number, error: string): Kind<number> {
+  return normalized(
     (value) => isScalar(value) && /^\d+$/.test(String(value)) ? Number(value) : value,
-    z.int({ error }).min(min, { error }).max(max, { error }),
+    z.int({ error }).check(z.gte(min, error), z.lte(max, error)),
   );
 }
 
 function mappingOf<T>(
-  key: z.ZodString,
-  value: z.ZodType<T>,
+  key: z.ZodMiniString<string>,
+  value: Kind<T>,
   error: string,
-): z.ZodType<Record<string, T>> {
-  return z.record(key, value, { error }).default({});
+): Kind<Record<string, T>> {
+  return z._default(z.record(key, value, { error }), {});
 }
 
 function addressProblem(url: string): string | undefined {
-  const isSafe = /^(https:\/\/[^\s/@]+|http:\/\/(localhost|127\.0\.0\.1)(:\d+)?)(\/[!-~]*)?$/.test(
-    url,
-  );
-  return isSafe ? undefined : "must be an https:// address, with no spaces and no user name";
+  return SAFE_ADDRESS.test(url)
+    ? undefined
+    : "must be an https:// address, with no spaces and no user name";
 }
+
+const absolutePath = checkedText((path) =>
+  path.startsWith("/") ? undefined : "must be a path such as /Volumes/main/qa/results"
+);
 
 const id = integer(1, 2 ** 31, "must be a whole number above 0");
 
-export const providerSchemas: Record<ProviderName, z.ZodObject> = {
+export const providerSchemas: Record<ProviderName, z.ZodMiniObject> = {
   delta: z.strictObject({
-    table: table.transform(sparkName).optional(),
-    volume: checkedText((path) =>
-      path.startsWith("/") ? undefined : "must be a path such as /Volumes/main/qa/results"
-    )
-      .optional(),
-  }).refine(({ table, volume }) => table || volume, {
-    error: 'The delta provider needs "table", "volume" or both',
-  }),
+    table: z.optional(z.pipe(table, z.transform(sparkName))),
+    volume: z.optional(absolutePath),
+  }).check(
+    z.refine(
+      ({ table, volume }) => table || volume,
+      'The delta provider needs "table", "volume" or both',
+    ),
+  ),
 
   azure_devops: z.strictObject({
     organization: text,
@@ -71,17 +75,17 @@ export const providerSchemas: Record<ProviderName, z.ZodObject> = {
         : "must be ${secret:scope/key}, so that it stays out of the generated file"
     ),
     test_cases: mappingOf(z.string(), id, "must map each test_id to a test case id"),
-    run_name: text.optional(),
-    base_url: checkedText(addressProblem).default("https://dev.azure.com"),
+    run_name: z.optional(text),
+    base_url: z._default(checkedText(addressProblem), "https://dev.azure.com"),
   }),
 
   webhook: z.strictObject({
     url: checkedText((url) => SECRET.test(url) ? undefined : addressProblem(url)),
     headers: mappingOf(
-      z.string().regex(/^[\w!#$%&'*+.^`|~-]+$/),
+      z.string().check(z.regex(/^[\w!#$%&'*+.^`|~-]+$/)),
       checkedText((value) => /^[ -~]*$/.test(value) ? undefined : "must be one line of ASCII"),
       "must map header names to values",
     ),
-    retries: integer(0, 5, "must be a whole number from 0 to 5").default(2),
+    retries: z._default(integer(0, 5, "must be a whole number from 0 to 5"), 2),
   }),
 };

@@ -1,7 +1,7 @@
 // Turns a flowgroup as written into the model: variables, then templates, tokens and the schema.
 import { quoted, suggestion } from "./diagnostic.ts";
 import { type Draft, LHP_ACTIONS, variablesOf } from "./drafts.ts";
-import { asKeyword, fileName, listOf, text, type z } from "./fields.ts";
+import { asKeyword, fileName, type Kind, listOf, text } from "./fields.ts";
 import { childOf, isEmpty, isMapping, type Located, mapStrings, type Problems } from "./located.ts";
 import type { DataTest } from "./model.gen.ts";
 import type { Tokens } from "./tokens.ts";
@@ -77,7 +77,7 @@ export function resolveFlowgroup(draft: Draft, context: Context): Resolved {
     else if (kind === "lhp") lhpActions.push(leniently(action));
   }
 
-  const setting = <T>(key: string, schema: z.ZodType<T>): T | undefined => {
+  const setting = <T>(key: string, schema: Kind<T>): T | undefined => {
     const field = fields.get(key);
     if (!field) return undefined;
     if (tests.length === 0) return schema.safeParse(leniently(field).value).data;

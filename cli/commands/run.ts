@@ -47,9 +47,7 @@ export async function execute(args: Arguments): Promise<number> {
   const showsText = format === "text" || output !== undefined;
   const results: TestResult[] = [];
   {
-    using progress = new Progress(() =>
-      `${results.length} of ${tests.length} done, at ${tests[results.length]?.test.name}`
-    );
+    using progress = new Progress(() => `${results.length} of ${tests.length} tests done`);
     for await (const result of runTests(tests, engine)) {
       results.push(result);
       progress.clear();
