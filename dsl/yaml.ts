@@ -102,7 +102,7 @@ function syntaxHint({ reason }: yaml.YAMLException, { excerpt = "" }: Place, tex
   // The parser notices one only on a later line.
   const line = text.split("\n").findIndex((line) => /^[ -]*(\w+:)?\u00a0/.test(line)) + 1;
   if (line > 0) return ` Line ${line} has a no-break space: retype its spaces.`;
-  if (/[[{].*[$%]\{|: +[{%`]/.test(excerpt)) {
+  if (/^[^[{]*[[{].*[$%]\{|: +[{%`]/.test(excerpt)) {
     return " Put quotes around a value that has a token or back-quote.";
   }
   return reason === UNDER_INDENTED
