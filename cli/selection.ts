@@ -1,18 +1,20 @@
 // The tests that `--select` and `--exclude` choose.
 import { DefinitionError, quoted, suggestion } from "../dsl/diagnostic.ts";
 import type { Project } from "../project/load.ts";
-import { matcher } from "../project/patterns.ts";
 import type { DeclaredTest } from "../runner/results.ts";
 import type { Arguments } from "./arguments.ts";
 
 /** Throws if a selection finds nothing, since a mistyped one would otherwise pass. */
-export function selectTests(
+export async function selectTests(
   { flowgroups }: Project,
   { select = [], exclude = [] }: Arguments,
-): DeclaredTest[] {
+): Promise<DeclaredTest[]> {
   const all = flowgroups.flatMap(({ pipeline, flowgroup, actions, declarations }) =>
     actions.map((test, index) => ({ pipeline, flowgroup, test, at: declarations[index] }))
   );
+  if (select.length + exclude.length === 0) return all;
+
+  const { matcher } = await import("../project/patterns.ts");
   const labelsOf = ({ test }: DeclaredTest): string[] => [test.name, ...test.tags ?? []];
   const matching = (pattern: string): DeclaredTest[] => {
     const tag = pattern.match(/^tag:(.+)/s)?.[1];
@@ -33,7 +35,7 @@ export function selectTests(
     }),
   );
   for (const each of exclude.flatMap(matching)) selected.delete(each);
-  if (selected.size === 0 && exclude.length > 0) {
+  if (selected.size === 0) {
     throw new DefinitionError("--exclude leaves no test.");
   }
   return all.filter((each) => selected.has(each));

@@ -6,7 +6,8 @@ import { selectTests } from "../selection.ts";
 import { aligned } from "../terminal.ts";
 
 export async function execute(args: Arguments): Promise<number> {
-  const tests = selectTests(await openProject(args, true), args).map((
+  const selected = await selectTests(await openProject(args, true), args);
+  const tests = selected.map((
     { pipeline, flowgroup, test, at },
   ) => ({
     name: test.name,

@@ -40,7 +40,7 @@ export async function execute(args: Arguments): Promise<number> {
     );
   }
   const project = await openProject(args, true);
-  const tests = selectTests(project, args);
+  const tests = await selectTests(project, args);
   if (tests.length === 0) throw new DefinitionError("The project has no test to run.");
   const engine = await engineFor(args, resolve(args.data ?? join(project.root, "data")));
 
