@@ -8,7 +8,10 @@ environment.keepTrailingNewline = true;
 environment.fuel = 100_000;
 
 /** Throws an `Error` that names the fault. */
-export function renderJinja(text: string, parameters: Readonly<Record<string, unknown>>): string {
+export function renderJinja(
+  text: string,
+  parameters: Readonly<Record<string, unknown>>,
+): string | null {
   const defined = Object.entries(parameters).filter(([, value]) => value !== null).map(
     ([name, value]) => {
       if (typeof value !== "string") return [name, value];
@@ -26,5 +29,7 @@ export function renderJinja(text: string, parameters: Readonly<Record<string, un
       ];
     },
   );
-  return environment.renderStr(text, Object.fromEntries(defined));
+  const rendered = environment.renderStr(text, Object.fromEntries(defined));
+  // As in LHP, a value that comes out as None is absent.
+  return rendered === "none" ? null : rendered;
 }

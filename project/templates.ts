@@ -119,7 +119,7 @@ function render(text: string, path: Path, parameters: Parameters, jinja?: Jinja)
   const value = whole
     ? valueOf(whole)
     : needsJinja(text)
-    ? jinja?.renderJinja(text, parameters) ?? text
+    ? (jinja ? jinja.renderJinja(text, parameters) : text)
     : text.replace(PLAIN, (_, name) => textOf(name));
   const isList = typeof value === "string" && LIST_FIELD.test(String(path.at(-1))) &&
     /^\s*\[.*\]\s*$/s.test(value);

@@ -9,7 +9,7 @@ import { key } from "./_key.ts";
 export default flowgroup({ pipeline: "p", flowgroup: "f", actions: [uniqueness({ source: "orders", columns: [key] })] });`,
 };
 
-/** Starts a watch. `after` edits files, and gives what the next run printed. */
+/** Starts a watch. `after` edits files, and waits for a run that prints `expected`. */
 function watching(project, args) {
   const child = spawn("sh", [
     "-c",
@@ -26,15 +26,14 @@ function watching(project, args) {
   });
   const reader = child.stdout.pipeThrough(new TextDecoderStream()).getReader();
   return {
-    async after(edits) {
+    async after(edits, expected) {
       project.write(edits);
       let printed = "";
-      while (!printed.includes("Watching")) {
+      while (!expected.test(printed) || !printed.trimEnd().endsWith("Ctrl-C stops.")) {
         const { value, done } = await reader.read();
-        if (done) throw new Error(`The watch ended:\n${printed}`);
+        if (done) throw new Error(`The watch ended without ${expected}:\n${printed}`);
         printed += value;
       }
-      return printed;
     },
     async [Symbol.asyncDispose]() {
       child.kill();
@@ -46,16 +45,16 @@ function watching(project, args) {
 Deno.test("generate --watch picks up edits to modules, and survives a broken one", async () => {
   using project = new Project(FILES);
   await using watch = watching(project, ["generate", "--include-tests"]);
-  match(await watch.after({}), /1 file/);
-  match(await watch.after({ "pipelines/_key.ts": "export const = ;" }), /_key.ts:1:\d+: error/);
-  match(await watch.after({ "pipelines/_key.ts": 'export const key = "day";' }), /1 file/);
+  await watch.after({}, /1 file/);
+  await watch.after({ "pipelines/_key.ts": "export const = ;" }, /_key.ts:1:\d+: error/);
+  await watch.after({ "pipelines/_key.ts": 'export const key = "day";' }, /1 file/);
   match(project.read("generated/dev/p/f.py"), /GROUP BY src.day/);
 });
 
 Deno.test("run --watch picks up edits to definitions and data", async () => {
   using project = new Project(FILES);
   await using watch = watching(project, ["run"]);
-  match(await watch.after({}), /1 passed/);
-  match(await watch.after({ "pipelines/_key.ts": 'export const key = "day";' }), /1 failed/);
-  match(await watch.after({ "data/orders.csv": "id,day\n1,1\n2,2\n" }), /1 passed/);
+  await watch.after({}, /1 passed/);
+  await watch.after({ "pipelines/_key.ts": 'export const key = "day";' }, /1 failed/);
+  await watch.after({ "data/orders.csv": "id,day\n1,1\n2,2\n" }, /1 passed/);
 });

@@ -30,6 +30,7 @@ const JINJA = `  - name: "{{ table | upper }}_complete"
     source: "{{ table }}"
     required_columns: "{{ keys + ['loaded at'] }}"
     on_violation: "{{ 'fail' if gate else 'warn' }}"
+    max_violations: "{{ None if gate else 5 }}"
 `;
 
 const BLUEPRINT = `name: per_region
