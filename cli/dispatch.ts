@@ -1,7 +1,7 @@
 // Runs one command line, and turns whatever goes wrong into a message and an exit code.
-import { DefinitionError, quoted, suggestion } from "../dsl/diagnostic.ts";
+import { DefinitionError, plural, quoted, suggestion } from "../dsl/diagnostic.ts";
 import { commandHelp, COMMANDS, parseArguments, UsageError } from "./arguments.ts";
-import { aligned, plural } from "./terminal.ts";
+import { aligned } from "./terminal.ts";
 
 export async function dispatch([name, ...rest]: readonly string[]): Promise<number> {
   const command = Object.hasOwn(COMMANDS, name) ? COMMANDS[name] : undefined;

@@ -27,7 +27,7 @@ export function findChanges(
   const statOf = (path: string): Deno.FileInfo | undefined =>
     ifFound(() => Deno.lstatSync(join(folder, path)));
   const present = new Set<string>();
-  for (const pipeline of new Set(files.map(({ path }) => dirname(path)))) {
+  for (const pipeline of foldersOf(files)) {
     const info = statOf(pipeline);
     if (info?.isDirectory) present.add(pipeline);
     else if (info) {
@@ -84,8 +84,7 @@ export function synchronize(
     for (const [index, { after }] of changes.entries()) {
       if (after !== undefined) Deno.writeTextFileSync(`${staging}/${index}`, after);
     }
-    const written = changes.filter(({ after }) => after !== undefined);
-    for (const pipeline of new Set(written.map(({ path }) => dirname(path)))) {
+    for (const pipeline of foldersOf(changes.filter(({ after }) => after !== undefined))) {
       Deno.mkdirSync(join(folder, pipeline), { recursive: true });
     }
     for (const [index, { path, after }] of changes.entries()) {
@@ -95,14 +94,14 @@ export function synchronize(
   } finally {
     Deno.removeSync(staging, { recursive: true });
   }
-  for (
-    const pipeline of new Set(
-      changes.filter(({ after }) => after === undefined).map(({ path }) => dirname(path)),
-    )
-  ) {
+  for (const pipeline of foldersOf(changes.filter(({ after }) => after === undefined))) {
     if (entriesIn(join(folder, pipeline)).length === 0) Deno.removeSync(join(folder, pipeline));
   }
   return changes;
+}
+
+function foldersOf(files: readonly { path: string }[]): Set<string> {
+  return new Set(files.map(({ path }) => dirname(path)));
 }
 
 /** The text of our files, by path. Links are never followed. */

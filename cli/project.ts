@@ -1,10 +1,10 @@
 // What the commands that read a project share.
-import { DefinitionError, formatDiagnostic } from "../dsl/diagnostic.ts";
+import { DefinitionError, formatDiagnostic, plural } from "../dsl/diagnostic.ts";
 import type { Resolved } from "../dsl/resolve.ts";
 import { loadProject, type Project } from "../project/load.ts";
 import { findProject } from "../project/settings.ts";
 import type { Arguments } from "./arguments.ts";
-import { aligned, colored, plural } from "./terminal.ts";
+import { aligned, colored } from "./terminal.ts";
 
 export const DEFAULT_ENV = "dev";
 

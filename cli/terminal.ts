@@ -1,8 +1,4 @@
-// How the commands word and lay out what they print.
-
-export function plural(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? "" : "s"}`;
-}
+// How the commands lay out what they print.
 
 /** Users' text on one line, where it cannot move the cursor. */
 export function printable(text: string): string {

@@ -74,6 +74,10 @@ export function quoted(value: unknown): string {
   return JSON.stringify(text.length > 120 ? `${text.slice(0, 120)}…` : text);
 }
 
+export function plural(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}
+
 /** The candidate that `word` is probably a misspelling of. */
 export function nearMiss(word: string, candidates: Iterable<string>): string | undefined {
   const bare = (text: string): string => text.toLowerCase().replace(/[-_ ]/g, "");

@@ -36,9 +36,13 @@ const RESERVED = `all and anti any as authorization both call case cast check co
 const PLAIN_PART = `(?!(?:${RESERVED.replace(/\s+/g, "|")})\\b)[a-z_]\\w*`;
 const PLAIN_NAME = new RegExp(`^${PLAIN_PART}(?:\\.${PLAIN_PART})*$`, "i");
 
+export function backQuoted(text: string): string {
+  return `\`${text.replaceAll("`", "``")}\``;
+}
+
 export function sparkIdentifier({ text, isQuoted }: NamePart): string {
   const isPlain = !isQuoted && !text.includes(".") && PLAIN_NAME.test(text);
-  return isPlain ? text : `\`${text.replaceAll("`", "``")}\``;
+  return isPlain ? text : backQuoted(text);
 }
 
 /** A table or column name as Spark SQL, quoted only where it needs it. */

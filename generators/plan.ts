@@ -13,8 +13,6 @@ export interface Plan extends Check {
   readonly hasUserColumns: boolean;
   /** Every row but the marker is a violation, which the expectations may tolerate. */
   readonly hasLimit: boolean;
-  /** The query returns one extra row, which passes every expectation. */
-  readonly hasMarker: boolean;
 }
 
 /** A reported test needs a row when it passes too, since an empty table may yield no metrics. */
@@ -30,7 +28,7 @@ export function planTest(test: DataTest, sql: Dialect, { isReported = false } = 
   if (test.test_type === "custom_sql" && !hasLimit && !hasMarker && !test.filter) {
     check = { ...check, query: sql.statement(test.sql) };
   }
-  return { ...check, hasUserColumns, hasLimit, hasMarker };
+  return { ...check, hasUserColumns, hasLimit };
 }
 
 function checkOf(test: DataTest, sql: Dialect): Check {

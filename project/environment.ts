@@ -1,6 +1,6 @@
 // An environment's tokens, from `substitutions/<env>.yaml`.
 import { join } from "node:path";
-import { DefinitionError, nearMiss, quoted, suggestion } from "../dsl/diagnostic.ts";
+import { DefinitionError, nearMiss, quoted, suggestion, unknown } from "../dsl/diagnostic.ts";
 import { fileName } from "../dsl/fields.ts";
 import type { Located, Problems } from "../dsl/located.ts";
 import { Tokens } from "../dsl/tokens.ts";
@@ -34,7 +34,7 @@ export function readEnvironment(root: string, env: string, problems: Problems): 
     const stray = document!.at(key);
     if (stray.hasAnchor()) continue;
     const meant = nearMiss(key, known.filter((each) => !keys.includes(each)));
-    if (meant) problems.error(stray.key(), `Unknown key ${quoted(key)}. Did you mean "${meant}"?`);
+    if (meant) problems.error(stray.key(), unknown("key", key, [meant]));
     else if (!keys.includes(env)) {
       problems.error(
         stray.key(),

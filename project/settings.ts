@@ -1,6 +1,6 @@
 // Finds a project, and reads its `lhp.yaml`.
 import { dirname, join, resolve } from "node:path";
-import { DefinitionError, nearMiss, quoted } from "../dsl/diagnostic.ts";
+import { DefinitionError, nearMiss, unknown } from "../dsl/diagnostic.ts";
 import type { Located, Problems } from "../dsl/located.ts";
 import { entriesIn, exists, readDocument, yamlNamed } from "./files.ts";
 
@@ -43,7 +43,7 @@ export function readSettings(root: string, problems: Problems): Settings {
     const meant = nearMiss(key, KEYS) as keyof Settings | undefined;
     if (meant === key) settings[meant] = field;
     else if (meant) {
-      problems.error(field.key(), `Unknown key ${quoted(key)}. Did you mean "${meant}"?`);
+      problems.error(field.key(), unknown("key", key, [meant]));
     }
   }
   return settings;

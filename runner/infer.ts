@@ -3,6 +3,7 @@ import type { TestBuilder } from "../dsl/builder.ts";
 import * as builders from "../dsl/builders.ts";
 import { DefinitionError, quoted } from "../dsl/diagnostic.ts";
 import { flowgroup } from "../dsl/flowgroup.ts";
+import { backQuoted } from "../dsl/names.ts";
 import { parseFlowgroups } from "../dsl/parse.ts";
 import { runTest } from "./duckdb/engine.ts";
 import { profile } from "./duckdb/profile.ts";
@@ -57,7 +58,7 @@ export async function inferDefinitions(dataDir: string): Promise<{ path: string;
 
 async function profiled(file: SampleFile, samples: SampleTables): Promise<ProfiledTable> {
   const parts = file.table.split(".");
-  const name = parts.map((part) => /^\w+$/.test(part) ? part : `\`${part.replaceAll("`", "``")}\``);
+  const name = parts.map((part) => /^\w+$/.test(part) ? part : backQuoted(part));
   try {
     const table = await samples.load(sampleFileOf(name.join("."), samples.files));
     const found = await profile(table, samples.database);

@@ -1,4 +1,5 @@
 // From what an engine measured to a verdict.
+import { plural } from "../dsl/diagnostic.ts";
 import type { Located } from "../dsl/located.ts";
 import type { DataTest } from "../dsl/model.gen.ts";
 import { spark } from "../generators/dialect.ts";
@@ -71,7 +72,7 @@ export function severityOf({ status, violated }: TestResult): "error" | "fail" |
 /** What happened, in one sentence. A clean pass needs none. */
 export function explanationOf({ status, violations, violated, error }: TestResult): string {
   if (error !== undefined) return error;
-  const count = `${violations} violation${violations === 1 ? "" : "s"}`;
+  const count = plural(violations ?? 0, "violation");
   if (status === "pass") return violations ? `${count}, within the limit` : "";
   const rule = ({ name, action, rows }: TestResult["violated"][number]): string =>
     `${name} (${violated.length > 1 ? `${rows}, ` : ""}${action})`;
@@ -82,5 +83,5 @@ export function explanationOf({ status, violations, violated, error }: TestResul
 export function tallyOf(results: readonly TestResult[]): string {
   const { pass = [], warn = [], fail = [], error = [] } = Object.groupBy(results, severityOf);
   return `${pass.length} passed · ${warn.length} warned · ${fail.length} failed · ` +
-    `${error.length} error${error.length === 1 ? "" : "s"}`;
+    plural(error.length, "error");
 }

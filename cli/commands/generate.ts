@@ -1,10 +1,10 @@
 import { join, relative, resolve } from "node:path";
+import { plural } from "../../dsl/diagnostic.ts";
 import { flowgroupFile, type GeneratedFile } from "../../generators/lakeflow.ts";
 import type { Project } from "../../project/load.ts";
 import type { Arguments } from "../arguments.ts";
 import { type Change, findChanges, synchronize } from "../output_folder.ts";
 import { DEFAULT_ENV, openProject, printSummary } from "../project.ts";
-import { plural } from "../terminal.ts";
 
 export async function execute(args: Arguments): Promise<number> {
   const project = await openProject(args, args["include-tests"] ?? false);

@@ -1,4 +1,5 @@
 // Tests that a table's names and values suggest. Only those that pass on the data are kept.
+import { backQuoted } from "../../dsl/names.ts";
 import type { ColumnProfile, TableProfile } from "../duckdb/profile.ts";
 import { isIntegral } from "../duckdb/types.ts";
 
@@ -21,7 +22,7 @@ export interface Suggestion {
 
 /** A name as tests write it, in back-quotes where it would otherwise be read as something else. */
 export function spelling(name: string): string {
-  return /[.`]|^\s|\s$/.test(name) ? `\`${name.replaceAll("`", "``")}\`` : name;
+  return /[.`]|^\s|\s$/.test(name) ? backQuoted(name) : name;
 }
 
 function namesOf(columns: readonly ColumnProfile[]): string[] {
