@@ -13,15 +13,20 @@
  *
  * @module
  */
-export type { TestBuilder } from "./dsl/builder.ts";
-export * from "./dsl/builders.ts";
-export { DefinitionError, type Diagnostic, type Note, type Place } from "./dsl/diagnostic.ts";
-export { flowgroup, type FlowgroupDefinition } from "./dsl/flowgroup.ts";
-export * from "./dsl/helpers.ts";
-export type * from "./dsl/model.gen.ts";
-export type * from "./dsl/options.ts";
-export { parseFlowgroups, type ParseOptions, parseYaml } from "./dsl/parse.ts";
-export type { Flowgroup } from "./dsl/resolve.ts";
+export type { TestBuilder } from "./dsl/builders/builder.ts";
+export * from "./dsl/builders/builders.ts";
+export {
+  DefinitionError,
+  type Diagnostic,
+  type Note,
+  type Place,
+} from "./dsl/source/diagnostic.ts";
+export { flowgroup, type FlowgroupDefinition } from "./dsl/builders/flowgroup.ts";
+export * from "./dsl/builders/helpers.ts";
+export type * from "./dsl/model/model.gen.ts";
+export type * from "./dsl/builders/options.ts";
+export { parseFlowgroups, type ParseOptions, parseYaml } from "./dsl/resolve/parse.ts";
+export type { Flowgroup } from "./dsl/resolve/resolve.ts";
 export {
   type AnyRow,
   type Column,
@@ -31,6 +36,6 @@ export {
   type StructPath,
   type Table,
   table,
-} from "./dsl/table.ts";
+} from "./dsl/builders/table.ts";
 export { generate } from "./generators/generate.ts";
-export type { GeneratedFile } from "./generators/lakeflow.ts";
+export type { GeneratedFile } from "./generators/lakeflow/flowgroup_file.ts";

@@ -1,6 +1,6 @@
 // The commands, their options and their help.
 import { parseArgs } from "node:util";
-import { quoted, suggestion } from "../dsl/diagnostic.ts";
+import { quoted, suggestion } from "../dsl/source/diagnostic.ts";
 
 /** A fault in the command line itself. */
 export class UsageError extends Error {}

@@ -1,5 +1,5 @@
 // Runs one command line, and turns whatever goes wrong into a message and an exit code.
-import { DefinitionError, plural, quoted, suggestion } from "../dsl/diagnostic.ts";
+import { DefinitionError, plural, quoted, suggestion } from "../dsl/source/diagnostic.ts";
 import { commandHelp, COMMANDS, parseArguments, UsageError } from "./arguments.ts";
 import { aligned } from "./terminal.ts";
 

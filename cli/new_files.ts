@@ -1,6 +1,6 @@
 import { dirname, resolve } from "node:path";
-import { DefinitionError } from "../dsl/diagnostic.ts";
-import type { GeneratedFile } from "../generators/lakeflow.ts";
+import { DefinitionError } from "../dsl/source/diagnostic.ts";
+import type { GeneratedFile } from "../generators/lakeflow/flowgroup_file.ts";
 import { exists } from "../project/files.ts";
 
 /** Writes files that the user will own: all of them, or none if one exists. */

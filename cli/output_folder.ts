@@ -1,9 +1,9 @@
 // Brings the output folder up to date, touching only the files that carry our signature.
 import { dirname, join } from "node:path";
-import { DefinitionError } from "../dsl/diagnostic.ts";
-import { Problems } from "../dsl/located.ts";
-import type { GeneratedFile } from "../generators/lakeflow.ts";
-import { SIGNATURE } from "../generators/python.ts";
+import { DefinitionError } from "../dsl/source/diagnostic.ts";
+import { Problems } from "../dsl/source/located.ts";
+import type { GeneratedFile } from "../generators/lakeflow/flowgroup_file.ts";
+import { SIGNATURE } from "../generators/lakeflow/python.ts";
 import { entriesIn, ifFound } from "../project/files.ts";
 
 const STAGING = ".plumbline-staging-";

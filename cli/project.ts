@@ -1,6 +1,6 @@
 // What the commands that read a project share.
-import { DefinitionError, formatDiagnostic, plural } from "../dsl/diagnostic.ts";
-import type { Resolved } from "../dsl/resolve.ts";
+import { DefinitionError, formatDiagnostic, plural } from "../dsl/source/diagnostic.ts";
+import type { Resolved } from "../dsl/resolve/resolve.ts";
 import { loadProject, type Project } from "../project/load.ts";
 import { findProject } from "../project/settings.ts";
 import type { Arguments } from "./arguments.ts";

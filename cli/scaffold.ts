@@ -1,5 +1,5 @@
 // The files of a new project.
-import { jsonSchema } from "../dsl/json_schema.ts";
+import { jsonSchema } from "../dsl/model/json_schema.ts";
 
 const PACKAGE = "@plumbline/plumbline";
 const READ = "--allow-read --allow-env=WORKSPACE_ENV,LOGICAL_ENV";

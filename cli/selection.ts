@@ -1,5 +1,5 @@
 // The tests that `--select` and `--exclude` choose.
-import { DefinitionError, quoted, suggestion } from "../dsl/diagnostic.ts";
+import { DefinitionError, quoted, suggestion } from "../dsl/source/diagnostic.ts";
 import type { Project } from "../project/load.ts";
 import type { DeclaredTest } from "../runner/results.ts";
 import type { Arguments } from "./arguments.ts";

@@ -1,6 +1,6 @@
 // Repeats a command whenever the project changes.
 import { relative, resolve } from "node:path";
-import { DefinitionError } from "../dsl/diagnostic.ts";
+import { DefinitionError } from "../dsl/source/diagnostic.ts";
 import { exists } from "../project/files.ts";
 import { findProject } from "../project/settings.ts";
 import type { Arguments } from "./arguments.ts";

@@ -1,9 +1,9 @@
-import { checkCollisions } from "../dsl/collisions.ts";
-import { Problems } from "../dsl/located.ts";
-import type { FlowgroupDefinition } from "../dsl/flowgroup.ts";
-import { parseFlowgroups, type ParseOptions } from "../dsl/parse.ts";
-import type { Flowgroup } from "../dsl/resolve.ts";
-import { flowgroupFile, type GeneratedFile } from "./lakeflow.ts";
+import { checkCollisions } from "../dsl/resolve/collisions.ts";
+import { Problems } from "../dsl/source/located.ts";
+import type { FlowgroupDefinition } from "../dsl/builders/flowgroup.ts";
+import { parseFlowgroups, type ParseOptions } from "../dsl/resolve/parse.ts";
+import type { Flowgroup } from "../dsl/resolve/resolve.ts";
+import { flowgroupFile, type GeneratedFile } from "./lakeflow/flowgroup_file.ts";
 
 /**
  * The Lakeflow Python of each flowgroup that has tests. It takes models, and TypeScript

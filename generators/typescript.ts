@@ -1,6 +1,6 @@
 // Flowgroups as a TypeScript module that calls the builders.
-import { isMapping } from "../dsl/located.ts";
-import type { Fields, WrittenFlowgroup } from "../dsl/written.ts";
+import { isMapping } from "../dsl/source/located.ts";
+import type { Fields, WrittenFlowgroup } from "../dsl/resolve/written.ts";
 
 const WIDTH = 80;
 const LISTS = /columns$|^(tags|depends_on)$/;

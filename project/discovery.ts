@@ -1,6 +1,6 @@
 // Which files declare flowgroups, blueprints and blueprint instances.
-import { quoted } from "../dsl/diagnostic.ts";
-import { isScalar, type Located, type Problems } from "../dsl/located.ts";
+import { quoted } from "../dsl/source/diagnostic.ts";
+import { isScalar, type Located, type Problems } from "../dsl/source/located.ts";
 import { filesUnder, YAML_FILE } from "./files.ts";
 import type { Settings } from "./settings.ts";
 

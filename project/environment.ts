@@ -1,9 +1,15 @@
 // An environment's tokens, from `substitutions/<env>.yaml`.
 import { join } from "node:path";
-import { DefinitionError, nearMiss, quoted, suggestion, unknown } from "../dsl/diagnostic.ts";
-import { fileName } from "../dsl/fields.ts";
-import type { Located, Problems } from "../dsl/located.ts";
-import { Tokens } from "../dsl/tokens.ts";
+import {
+  DefinitionError,
+  nearMiss,
+  quoted,
+  suggestion,
+  unknown,
+} from "../dsl/source/diagnostic.ts";
+import { fileName } from "../dsl/model/fields.ts";
+import type { Located, Problems } from "../dsl/source/located.ts";
+import { Tokens } from "../dsl/resolve/tokens.ts";
 import { entriesIn, readDocument, YAML_FILE, yamlNamed } from "./files.ts";
 
 export interface Environment {

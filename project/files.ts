@@ -1,8 +1,8 @@
 // Reads a project's files. Paths are relative to its root, with forward slashes.
 import { isAbsolute, join } from "node:path";
-import { DefinitionError } from "../dsl/diagnostic.ts";
-import type { Located } from "../dsl/located.ts";
-import { type Keeping, readYaml } from "../dsl/yaml.ts";
+import { DefinitionError } from "../dsl/source/diagnostic.ts";
+import type { Located } from "../dsl/source/located.ts";
+import { type Keeping, readYaml } from "../dsl/source/yaml.ts";
 
 const MAX_FILE_MB = 32;
 const utf8 = new TextDecoder("utf-8", { fatal: true });

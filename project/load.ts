@@ -1,18 +1,18 @@
 // Loads a project: every flowgroup resolved for one environment, or every problem.
-import { checkCollisions } from "../dsl/collisions.ts";
-import { DefinitionError, type Diagnostic, quoted, suggestion } from "../dsl/diagnostic.ts";
-import { type Draft, draftsIn } from "../dsl/drafts.ts";
-import { type Located, Problems } from "../dsl/located.ts";
-import type { Reporting } from "../dsl/reporting.ts";
-import { type Resolved, resolveFlowgroup } from "../dsl/resolve.ts";
-import { readYaml } from "../dsl/yaml.ts";
-import { Blueprints, blueprintUse } from "./blueprints.ts";
+import { checkCollisions } from "../dsl/resolve/collisions.ts";
+import { DefinitionError, type Diagnostic, quoted, suggestion } from "../dsl/source/diagnostic.ts";
+import { type Draft, draftsIn } from "../dsl/resolve/drafts.ts";
+import { type Located, Problems } from "../dsl/source/located.ts";
+import type { Reporting } from "../dsl/model/reporting.ts";
+import { type Resolved, resolveFlowgroup } from "../dsl/resolve/resolve.ts";
+import { readYaml } from "../dsl/source/yaml.ts";
+import { Blueprints, blueprintUse } from "./lhp/blueprints.ts";
 import { discover, MODULE_FILE } from "./discovery.ts";
 import { readEnvironment } from "./environment.ts";
 import { readDocuments, readText } from "./files.ts";
-import { warnOfLhpDifferences } from "./lhp_warnings.ts";
+import { warnOfLhpDifferences } from "./lhp/warnings.ts";
 import { readSettings, type Settings } from "./settings.ts";
-import { Templates } from "./templates.ts";
+import { Templates } from "./lhp/templates.ts";
 
 export interface LoadOptions {
   readonly root: string;

@@ -1,10 +1,10 @@
 // Imports the flowgroups that are written in TypeScript.
 import { relative, resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
-import { callers } from "../dsl/call_site.ts";
-import type { Place } from "../dsl/diagnostic.ts";
-import { definitionDocument } from "../dsl/flowgroup.ts";
-import { childOf, type Located, type Problems } from "../dsl/located.ts";
+import { callers } from "../dsl/builders/call_site.ts";
+import type { Place } from "../dsl/source/diagnostic.ts";
+import { definitionDocument } from "../dsl/builders/flowgroup.ts";
+import { childOf, type Located, type Problems } from "../dsl/source/located.ts";
 import { ifFound } from "./files.ts";
 
 const OUR_FOLDER = new URL(".", import.meta.url).href;

@@ -1,17 +1,23 @@
 // Reads the `test_reporting` settings, and the files that they name.
-import { DefinitionError, quoted, suggestion, unknown } from "../dsl/diagnostic.ts";
-import { asKeyword } from "../dsl/fields.ts";
-import { isEmpty, type Located, mapStrings, type Problems, withoutEmpty } from "../dsl/located.ts";
+import { DefinitionError, quoted, suggestion, unknown } from "../dsl/source/diagnostic.ts";
+import { asKeyword } from "../dsl/model/fields.ts";
+import {
+  isEmpty,
+  type Located,
+  mapStrings,
+  type Problems,
+  withoutEmpty,
+} from "../dsl/source/located.ts";
 import {
   HOOK_NAME,
   type OwnProvider,
   type ProviderName,
   providerSchemas,
   type Reporting,
-} from "../dsl/reporting.ts";
-import type { Resolved } from "../dsl/resolve.ts";
-import type { Expansion, Tokens } from "../dsl/tokens.ts";
-import { reportIssues } from "../dsl/validate.ts";
+} from "../dsl/model/reporting.ts";
+import type { Resolved } from "../dsl/resolve/resolve.ts";
+import type { Expansion, Tokens } from "../dsl/resolve/tokens.ts";
+import { reportIssues } from "../dsl/resolve/validate.ts";
 import type { Environment } from "./environment.ts";
 import { readDocument, readText } from "./files.ts";
 

@@ -1,7 +1,7 @@
 // Finds a project, and reads its `lhp.yaml`.
 import { dirname, join, resolve } from "node:path";
-import { DefinitionError, nearMiss, unknown } from "../dsl/diagnostic.ts";
-import type { Located, Problems } from "../dsl/located.ts";
+import { DefinitionError, nearMiss, unknown } from "../dsl/source/diagnostic.ts";
+import type { Located, Problems } from "../dsl/source/located.ts";
 import { entriesIn, exists, readDocument, yamlNamed } from "./files.ts";
 
 /** The other keys are LHP's own. */

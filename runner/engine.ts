@@ -1,4 +1,4 @@
-import type { DataTest } from "../dsl/model.gen.ts";
+import type { DataTest } from "../dsl/model/model.gen.ts";
 
 /** A few rows, with each value as text or null. */
 export interface Sample {

@@ -1,9 +1,9 @@
 // From what an engine measured to a verdict.
-import { plural } from "../dsl/diagnostic.ts";
-import type { Located } from "../dsl/located.ts";
-import type { DataTest } from "../dsl/model.gen.ts";
-import { spark } from "../generators/dialect.ts";
-import { planTest } from "../generators/plan.ts";
+import { plural } from "../dsl/source/diagnostic.ts";
+import type { Located } from "../dsl/source/located.ts";
+import type { DataTest } from "../dsl/model/model.gen.ts";
+import { spark } from "../generators/plan/dialect.ts";
+import { planTest } from "../generators/plan/plan.ts";
 import type { Engine, Outcome, Sample } from "./engine.ts";
 
 type Action = DataTest["on_violation"];

@@ -1,8 +1,8 @@
 import { resolve } from "node:path";
-import { DefinitionError, formatDiagnostic } from "../../dsl/diagnostic.ts";
-import { Problems } from "../../dsl/located.ts";
-import { writtenFlowgroups } from "../../dsl/written.ts";
-import { writeYaml } from "../../dsl/yaml.ts";
+import { DefinitionError, formatDiagnostic } from "../../dsl/source/diagnostic.ts";
+import { Problems } from "../../dsl/source/located.ts";
+import { writtenFlowgroups } from "../../dsl/resolve/written.ts";
+import { writeYaml } from "../../dsl/source/yaml.ts";
 import { typescriptModule } from "../../generators/typescript.ts";
 import { exists, readDocuments, YAML_FILE } from "../../project/files.ts";
 import { importDocuments } from "../../project/modules.ts";

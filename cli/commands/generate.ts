@@ -1,6 +1,6 @@
 import { join, relative, resolve } from "node:path";
-import { plural } from "../../dsl/diagnostic.ts";
-import { flowgroupFile, type GeneratedFile } from "../../generators/lakeflow.ts";
+import { plural } from "../../dsl/source/diagnostic.ts";
+import { flowgroupFile, type GeneratedFile } from "../../generators/lakeflow/flowgroup_file.ts";
 import type { Project } from "../../project/load.ts";
 import type { Arguments } from "../arguments.ts";
 import { type Change, findChanges, synchronize } from "../output_folder.ts";
@@ -32,7 +32,7 @@ async function filesOf({ flowgroups, reporting }: Project): Promise<GeneratedFil
   const files = flowgroups.filter(({ actions }) => actions.length > 0)
     .map((each) => flowgroupFile(each, { hasReporting: reporting !== undefined }));
   if (!reporting) return files;
-  const { hookFiles } = await import("../../generators/reporting/hook.ts");
+  const { hookFiles } = await import("../../generators/lakeflow/reporting/hook.ts");
   return [...files, ...hookFiles(flowgroups, reporting)];
 }
 

@@ -1,6 +1,6 @@
 import { join, resolve } from "node:path";
 import { findProject } from "../../project/settings.ts";
-import { inferDefinitions } from "../../runner/infer.ts";
+import { inferDefinitions } from "../../runner/infer/infer.ts";
 import type { Arguments } from "../arguments.ts";
 import { createFiles } from "../new_files.ts";
 

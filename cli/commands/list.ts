@@ -1,5 +1,5 @@
-import { formatPlace } from "../../dsl/diagnostic.ts";
-import type { DataTest } from "../../dsl/model.gen.ts";
+import { formatPlace } from "../../dsl/source/diagnostic.ts";
+import type { DataTest } from "../../dsl/model/model.gen.ts";
 import type { Arguments } from "../arguments.ts";
 import { openProject } from "../project.ts";
 import { selectTests } from "../selection.ts";

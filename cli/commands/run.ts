@@ -1,5 +1,5 @@
 import { dirname, join, resolve } from "node:path";
-import { DefinitionError, formatPlace } from "../../dsl/diagnostic.ts";
+import { DefinitionError, formatPlace } from "../../dsl/source/diagnostic.ts";
 import type { Engine } from "../../runner/engine.ts";
 import { htmlReport } from "../../runner/reports/html.ts";
 import { jsonReport } from "../../runner/reports/json.ts";

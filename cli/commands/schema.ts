@@ -1,4 +1,4 @@
-import { jsonSchema } from "../../dsl/json_schema.ts";
+import { jsonSchema } from "../../dsl/model/json_schema.ts";
 
 export function execute(): number {
   console.log(JSON.stringify(jsonSchema(), null, 2));

@@ -1,15 +1,15 @@
-import { type Bound, isNow } from "../../dsl/bounds.ts";
-import { nameParts } from "../../dsl/names.ts";
-import type { Dialect } from "../../generators/dialect.ts";
-import { MissingTable } from "../sample_files.ts";
-import { cast, tryCast } from "./spark_sql/casts.ts";
-import { compare } from "./spark_sql/coercion.ts";
-import { FUNCTIONS } from "./spark_sql/functions.ts";
-import { numberLiteral } from "./spark_sql/literals.ts";
-import { rlike } from "./spark_sql/patterns.ts";
-import { type Column, resolve } from "./spark_sql/scope.ts";
-import type * as Translator from "./spark_sql/translate.ts";
-import { stringLiteral, typed, type Value } from "./spark_sql/value.ts";
+import { type Bound, isNow } from "../../dsl/model/bounds.ts";
+import { nameParts } from "../../dsl/sql/names.ts";
+import type { Dialect } from "../../generators/plan/dialect.ts";
+import { MissingTable } from "../samples/sample_files.ts";
+import { cast, tryCast } from "../spark_sql/casts.ts";
+import { compare } from "../spark_sql/coercion.ts";
+import { FUNCTIONS } from "../spark_sql/functions.ts";
+import { numberLiteral } from "../spark_sql/literals.ts";
+import { rlike } from "../spark_sql/patterns.ts";
+import { type Column, resolve } from "../spark_sql/scope.ts";
+import type * as Translator from "../spark_sql/translate.ts";
+import { stringLiteral, typed, type Value } from "../spark_sql/value.ts";
 import { identifier, text } from "./sql.ts";
 import { decimal, type Field, isFloating, isNumber, sparkType, type SqlType } from "./types.ts";
 

@@ -1,16 +1,16 @@
 // Runs tests on sample files, in an embedded DuckDB.
-import type { DataTest } from "../../dsl/model.gen.ts";
-import { tablesOf, userSqlOf } from "../../dsl/reads.ts";
-import { type Plan, planTest } from "../../generators/plan.ts";
-import { SAMPLE_SIZE } from "../../generators/queries/check.ts";
+import type { DataTest } from "../../dsl/model/model.gen.ts";
+import { tablesOf, userSqlOf } from "../../dsl/model/reads.ts";
+import { type Plan, planTest } from "../../generators/plan/plan.ts";
+import { SAMPLE_SIZE } from "../../generators/plan/check.ts";
 import type { Engine, Measurement, Outcome } from "../engine.ts";
-import { refuseSharedFile, sampleFileOf } from "../sample_files.ts";
+import { refuseSharedFile, sampleFileOf } from "../samples/sample_files.ts";
 import type { Database } from "./database.ts";
 import { duckdbDialect } from "./dialect.ts";
-import { openSampleTables, type SampleTables } from "./sample_tables.ts";
+import { openSampleTables, type SampleTables } from "../samples/sample_tables.ts";
 import type { Relation } from "./types.ts";
 
-export { exportParquet } from "./sample_tables.ts";
+export { exportParquet } from "../samples/sample_tables.ts";
 
 export function duckdbEngine(dataDir: string): Engine {
   return async function* (tests: readonly DataTest[]): AsyncIterable<Outcome> {
@@ -30,7 +30,7 @@ export async function runTest(test: DataTest, samples: SampleTables): Promise<Ou
 /** Planning needs the types of the columns, so it waits for the files that the test reads. */
 async function planOn(samples: SampleTables, test: DataTest): Promise<Plan> {
   const userSql = userSqlOf(test);
-  const translator = userSql.length > 0 ? await import("./spark_sql/translate.ts") : undefined;
+  const translator = userSql.length > 0 ? await import("../spark_sql/translate.ts") : undefined;
   const inSql = userSql.flatMap((sql) =>
     translator!.tablesIn(sql, "sql" in test && sql === test.sql ? "query" : "condition")
   );

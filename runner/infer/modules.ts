@@ -1,5 +1,5 @@
 // The TypeScript that `infer` writes.
-import { claimName, plainWord } from "../../dsl/names.ts";
+import { claimName, plainWord } from "../../dsl/sql/names.ts";
 import { isMoment, isNumber, type SqlType } from "../duckdb/types.ts";
 import { type ProfiledTable, spelling, type Suggestion } from "./suggestions.ts";
 

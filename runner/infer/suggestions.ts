@@ -1,6 +1,6 @@
 // Tests that a table's names and values suggest. Only those that pass on the data are kept.
-import { backQuoted } from "../../dsl/names.ts";
-import type { ColumnProfile, TableProfile } from "../duckdb/profile.ts";
+import { backQuoted } from "../../dsl/sql/names.ts";
+import type { ColumnProfile, TableProfile } from "./profile.ts";
 import { isIntegral } from "../duckdb/types.ts";
 
 export interface ProfiledTable extends TableProfile {

@@ -1,5 +1,5 @@
-import { formatPlace } from "../../dsl/diagnostic.ts";
-import { tablesOf } from "../../dsl/reads.ts";
+import { formatPlace } from "../../dsl/source/diagnostic.ts";
+import { tablesOf } from "../../dsl/model/reads.ts";
 import type { Sample } from "../engine.ts";
 import { explanationOf, severityOf, tallyOf, type TestResult } from "../results.ts";
 import { Markup, markup } from "./markup.ts";

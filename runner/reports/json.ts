@@ -1,4 +1,4 @@
-import { formatPlace } from "../../dsl/diagnostic.ts";
+import { formatPlace } from "../../dsl/source/diagnostic.ts";
 import type { TestResult } from "../results.ts";
 
 export function jsonReport(results: readonly TestResult[]): string {

@@ -1,14 +1,14 @@
 // Executes the generated Python itself, through the stand-in for Lakeflow.
 import { join } from "node:path";
 import $ from "npm:dax@0.50.2";
-import { DefinitionError } from "../../dsl/diagnostic.ts";
-import type { DataTest } from "../../dsl/model.gen.ts";
-import { nameParts } from "../../dsl/names.ts";
-import { possibleTablesOf, tablesOf } from "../../dsl/reads.ts";
-import { spark } from "../../generators/dialect.ts";
-import { flowgroupFile } from "../../generators/lakeflow.ts";
-import { planTest } from "../../generators/plan.ts";
-import { SAMPLE_SIZE } from "../../generators/queries/check.ts";
+import { DefinitionError } from "../../dsl/source/diagnostic.ts";
+import type { DataTest } from "../../dsl/model/model.gen.ts";
+import { nameParts } from "../../dsl/sql/names.ts";
+import { possibleTablesOf, tablesOf } from "../../dsl/model/reads.ts";
+import { spark } from "../../generators/plan/dialect.ts";
+import { flowgroupFile } from "../../generators/lakeflow/flowgroup_file.ts";
+import { planTest } from "../../generators/plan/plan.ts";
+import { SAMPLE_SIZE } from "../../generators/plan/check.ts";
 import type { Engine, Outcome } from "../engine.ts";
 import driver from "./driver.py" with { type: "text" };
 import sample_catalog from "./sample_catalog.py" with { type: "text" };

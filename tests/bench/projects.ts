@@ -1,5 +1,5 @@
 // The projects that the benchmarks measure.
-import { writeYaml } from "../../dsl/yaml.ts";
+import { writeYaml } from "../../dsl/source/yaml.ts";
 import { typescriptModule } from "../../generators/typescript.ts";
 
 const SETTINGS = {

@@ -1,4 +1,4 @@
-import { writeYaml } from "../../dsl/yaml.ts";
+import { writeYaml } from "../../dsl/source/yaml.ts";
 import * as plumbline from "../../mod.ts";
 import { deepEqual, equal, match } from "../support/assert.ts";
 import { deno, group, Project, REPOSITORY, succeeded, unique } from "../support/project.ts";

@@ -1,4 +1,4 @@
-import { writeYaml } from "../../dsl/yaml.ts";
+import { writeYaml } from "../../dsl/source/yaml.ts";
 import * as plumbline from "../../mod.ts";
 import { deepEqual, equal, match, ok, throws } from "../support/assert.ts";
 import { modelFile, printModel } from "../support/print_model.ts";

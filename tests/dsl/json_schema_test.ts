@@ -1,5 +1,5 @@
 import { Ajv } from "npm:ajv@8.17.1";
-import { readYaml } from "../../dsl/yaml.ts";
+import { readYaml } from "../../dsl/source/yaml.ts";
 import * as plumbline from "../../mod.ts";
 import { equal, ok } from "../support/assert.ts";
 import { group, REPOSITORY, succeeded, task, unique } from "../support/project.ts";

@@ -1,6 +1,6 @@
 // Runs the manual's YAML and checks its output. `deno test --doc` runs its TypeScript.
 import { dirname, join } from "node:path";
-import { readYaml } from "../../dsl/yaml.ts";
+import { readYaml } from "../../dsl/source/yaml.ts";
 import { filesUnder } from "../../project/files.ts";
 import { equal, ok } from "../support/assert.ts";
 import { group, Project, REPOSITORY, succeeded, task, unique } from "../support/project.ts";

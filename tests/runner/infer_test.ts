@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { parseFlowgroups } from "../../mod.ts";
 import { duckdbEngine } from "../../runner/duckdb/engine.ts";
-import { inferDefinitions } from "../../runner/infer.ts";
+import { inferDefinitions } from "../../runner/infer/infer.ts";
 import { deepEqual, equal, ok, rejects } from "../support/assert.ts";
 import { dataFolder } from "./sample_data.ts";
 

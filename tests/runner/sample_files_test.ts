@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { completeness, range, rowCount, schemaMatch, uniqueness } from "../../mod.ts";
 import { exportParquet } from "../../runner/duckdb/engine.ts";
-import { openSampleTables } from "../../runner/duckdb/sample_tables.ts";
+import { openSampleTables } from "../../runner/samples/sample_tables.ts";
 import { sparkType } from "../../runner/duckdb/types.ts";
 import { deepEqual, equal, match, ok } from "../support/assert.ts";
 import { dataFolder } from "./sample_data.ts";

@@ -2,7 +2,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import * as plumbline from "../../mod.ts";
-import { openSampleTables } from "../../runner/duckdb/sample_tables.ts";
+import { openSampleTables } from "../../runner/samples/sample_tables.ts";
 import { text } from "../../runner/duckdb/sql.ts";
 import { deepEqual, ok, rejects } from "../support/assert.ts";
 import { dataFolder } from "./sample_data.ts";

@@ -1,8 +1,8 @@
 // The embedded engine gives Spark's result or none. DIFFERENTIAL_SEED tries other cases.
 import { customExpectations, flowgroup, parseFlowgroups, type TestBuilder } from "../../mod.ts";
 import { duckdbEngine } from "../../runner/duckdb/engine.ts";
-import { AGGREGATES, WINDOW_FUNCTIONS } from "../../runner/duckdb/spark_sql/aggregates.ts";
-import { FUNCTIONS } from "../../runner/duckdb/spark_sql/functions.ts";
+import { AGGREGATES, WINDOW_FUNCTIONS } from "../../runner/spark_sql/aggregates.ts";
+import { FUNCTIONS } from "../../runner/spark_sql/functions.ts";
 import type { Outcome } from "../../runner/engine.ts";
 import { sparkEngine } from "../../runner/spark/engine.ts";
 import { deepEqual, equal, ok } from "../support/assert.ts";

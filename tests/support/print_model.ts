@@ -1,8 +1,8 @@
 // Prints dsl/model.gen.ts from the schema. Run as a script, it rewrites that file.
-import { z } from "../../dsl/fields.ts";
-import { testSchemas } from "../../dsl/schema.ts";
+import { z } from "../../dsl/model/fields.ts";
+import { testSchemas } from "../../dsl/model/schema.ts";
 
-export const modelFile = new URL("../../dsl/model.gen.ts", import.meta.url);
+export const modelFile = new URL("../../dsl/model/model.gen.ts", import.meta.url);
 
 export function printModel() {
   const interfaces = new Map();

@@ -1,5 +1,5 @@
 // Seeded random values, and random tests made of them.
-import { sqlString } from "../../dsl/sql_text.ts";
+import { sqlString } from "../../dsl/sql/text.ts";
 
 const FRAGMENTS = [
   ...`"'\\\`\n\r\t {}$%#;:,-&*<>[]|!@?=`,

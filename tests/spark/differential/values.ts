@@ -1,12 +1,12 @@
 // A verdict hides most wrong values. So the embedded engine's value and type for each expression
 // go into a table, and Spark is asked whether it finds the same in every row.
 import { join } from "node:path";
-import { sqlString } from "../../../dsl/sql_text.ts";
-import { openSampleTables } from "../../../runner/duckdb/sample_tables.ts";
-import { translateQuery } from "../../../runner/duckdb/spark_sql/translate.ts";
+import { sqlString } from "../../../dsl/sql/text.ts";
+import { openSampleTables } from "../../../runner/samples/sample_tables.ts";
+import { translateQuery } from "../../../runner/spark_sql/translate.ts";
 import { text } from "../../../runner/duckdb/sql.ts";
 import { sparkType } from "../../../runner/duckdb/types.ts";
-import { sampleFileOf } from "../../../runner/sample_files.ts";
+import { sampleFileOf } from "../../../runner/samples/sample_files.ts";
 import { PARTS } from "./tables.ts";
 
 const BATCH_SIZE = 40;

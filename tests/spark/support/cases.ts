@@ -1,5 +1,5 @@
 // The verdict cases, each with its tables' queries and its test as a YAML action.
-import { readYaml } from "../../../dsl/yaml.ts";
+import { readYaml } from "../../../dsl/source/yaml.ts";
 import { acceptedValues, freshness, matches, notEmpty, reconciles } from "../../../mod.ts";
 
 const TEXTS = String

@@ -1,0 +1,21 @@
+import { quoted } from "../../dsl/source/diagnostic.ts";
+import { flag } from "../../dsl/model/fields.ts";
+import type { Located, Problems } from "../../dsl/source/located.ts";
+
+/** The values for the `parameters` that a template or blueprint declares. One with none is null. */
+export function bindParameters(
+  owner: Located,
+  given: Readonly<Record<string, unknown>>,
+  problems: Problems,
+): Record<string, unknown> {
+  const declared = problems.itemsOf(owner.at("parameters")).map((parameter) => {
+    const name = String(parameter.at("name").value);
+    const value = (Object.hasOwn(given, name) ? given[name] : null) ??
+      parameter.at("default").value ?? null;
+    if (value === null && flag.safeParse(parameter.at("required").value).data) {
+      problems.error(parameter, `The required parameter ${quoted(name)} is not given.`);
+    }
+    return [name, value];
+  });
+  return Object.fromEntries(declared);
+}

@@ -1,0 +1,125 @@
+// Numbers, with the result types, rounding and errors of Spark's ANSI mode.
+import { DECIMAL_DIGITS } from "../../dsl/model/bounds.ts";
+import { type Decimal, decimal, isDecimal, isIntegral, isNumber } from "../duckdb/types.ts";
+import { cast } from "./casts.ts";
+import { asDecimal, commonType, operandsOf } from "./coercion.ts";
+import { failingRows, opaque, refuseTypes, typed, type Value } from "./value.ts";
+
+export type Operator = "+" | "-" | "*" | "/" | "%" | "div";
+
+export const DIVISION_BY_ZERO = "'Division by zero'";
+
+// DuckDB rewrites `x + 1 > 5` as `x > 4`, and misses the overflow, unless it is a call.
+const CALLS = { "+": "add", "-": "subtract", "*": "multiply", "%": "mod", div: "divide" };
+
+export function arithmetic(left: Value, operator: Operator, right: Value): Value {
+  const result = unguarded(left, operator, right);
+  if ("+-*".includes(operator)) return result;
+  const isUndefined = `${isZero(right)} AND ${left.sql} IS NOT NULL`;
+  return failingRows(isUndefined, DIVISION_BY_ZERO, result);
+}
+
+export function tryDivide(left: Value, right: Value): Value {
+  const { sql, type } = unguarded(left, "/", right);
+  return { sql: `CASE WHEN NOT ${isZero(right)} THEN ${sql} END`, type };
+}
+
+function isZero(divisor: Value): string {
+  return `(${(isNumber(divisor.type) ? divisor : cast(divisor, "double")).sql} = 0)`;
+}
+
+function unguarded(left: Value, operator: Operator, right: Value): Value {
+  const operands = operandsOf(left, right);
+  const type = commonType(operator, operands);
+  if (!isNumber(type) || operator === "div" && ![left.type, right.type].every(isIntegral)) {
+    refuseTypes(operator, operands);
+  }
+  if (operator !== "div" && isDecimal(type)) {
+    if (operands.some(({ type }) => type === "void")) refuseTypes(operator, operands);
+    return decimalArithmetic(operands[0], operator, operands[1]);
+  }
+  const [a, b] = operands.map((value) => cast(value, operator === "div" ? "bigint" : type));
+  if (operator === "/") {
+    return typed(`${cast(a, "double").sql} / ${cast(b, "double").sql}`, "double");
+  }
+  return typed(`${CALLS[operator]}(${a.sql}, ${b.sql})`, a.type);
+}
+
+function decimalArithmetic(a: Value, operator: Exclude<Operator, "div">, b: Value): Value {
+  const type = resultType(asDecimal(a.type), operator, asDecimal(b.type));
+  if (operator === "/") return decimalQuotient(a, b, type);
+  const [x, y] = [a, b].map(({ sql, type: operand }) =>
+    typed(sql, decimal(type.precision > 18 ? DECIMAL_DIGITS : 18, asDecimal(operand).scale)).sql
+  );
+  // Where 38 digits cannot hold both operands, DuckDB would take the remainder of doubles.
+  if (operator === "%") {
+    const wide = decimal(DECIMAL_DIGITS, type.scale);
+    return typed(`${typed(a.sql, wide).sql} % ${typed(b.sql, wide).sql}`, type);
+  }
+  return opaque(typed(`${x} ${operator} ${y}`, type));
+}
+
+function resultType(a: Decimal, operator: Exclude<Operator, "div">, b: Decimal): Decimal {
+  const [wholeA, wholeB] = [a, b].map(({ precision, scale }) => precision - scale);
+  const finer = Math.max(a.scale, b.scale);
+  const [whole, scale] = {
+    "+": [Math.max(wholeA, wholeB) + 1, finer],
+    "-": [Math.max(wholeA, wholeB) + 1, finer],
+    "*": [wholeA + wholeB + 1, a.scale + b.scale],
+    "/": [wholeA + b.scale, Math.max(6, a.scale + b.precision + 1)],
+    "%": [Math.min(wholeA, wholeB), finer],
+  }[operator];
+  if (whole + scale <= DECIMAL_DIGITS) return decimal(whole + scale, scale);
+  // Spark gives up digits after the point, but keeps six.
+  return decimal(DECIMAL_DIGITS, Math.max(DECIMAL_DIGITS - whole, Math.min(scale, 6)));
+}
+
+/** DuckDB divides decimals as doubles. This divides their digits, and rounds half away from zero. */
+export function decimalQuotient(a: Value, b: Value, type: Decimal): Value {
+  const shift = type.scale - asDecimal(a.type).scale + asDecimal(b.type).scale;
+  const digits = ({ sql }: Value, zeros: number): string =>
+    `CAST(replace(CAST(${sql} AS VARCHAR), '.', '') || '${"0".repeat(zeros)}' AS HUGEINT)`;
+  const divided = (n: string, d: string): string =>
+    `(2 * ${n} + sign(${n}) * abs(${d})) // (2 * ${d})`;
+  const wide = divided("pair[1]", "pair[2]");
+  // Division in 128 bits is a hundred times slower.
+  const quotient = `CASE WHEN greatest(abs(pair[1]), abs(pair[2])) < ${10n ** 18n} ` +
+    `THEN ${divided("pair[1]::BIGINT", "pair[2]::BIGINT")} ELSE ${wide} END`;
+  // The lambda names the operands, which would otherwise be written out and computed five times.
+  const pair = `[${digits(a, shift)}, ${digits(b, 0)}]`;
+  const whole = typed(
+    `list_transform([${pair}], lambda pair: ${quotient})[1]`,
+    decimal(DECIMAL_DIGITS, 0),
+  );
+  const unit = typed(`'0.${"1".padStart(type.scale, "0")}'`, decimal(DECIMAL_DIGITS, type.scale));
+  return opaque(typed(`${whole.sql} * ${unit.sql}`, type));
+}
+
+/** Half away from zero, which for a double applies to its printed digits. */
+export function round(value: Value, places: number): Value {
+  const { sql, type } = value;
+  if (isIntegral(type)) return { sql, type };
+  if (isDecimal(type)) {
+    const scale = Math.min(type.scale, places);
+    const precision = Math.min(type.precision - type.scale + 1 + scale, DECIMAL_DIGITS);
+    return typed(sql, decimal(precision, scale));
+  }
+  if (type === "float" || places > 20) refuseTypes("round", [value]);
+  const rounded = cast(cast(value, decimal(DECIMAL_DIGITS, places)), type);
+  // Printing is slow, and only matters close to a half. From 2^53 on, every double is whole.
+  const scaled = `(${sql} * 1e${places})`;
+  const isClear = `abs(${scaled}) < 1e12 AND abs(abs(${scaled} % 1) - 0.5) > 0.001`;
+  return typed(
+    `CASE WHEN ${isClear} THEN round(${scaled}) / 1e${places} ` +
+      `WHEN abs(${sql}) < 1e16 THEN ${rounded.sql} ELSE ${sql} END`,
+    type,
+  );
+}
+
+export function wholeNumber(direction: "ceil" | "floor", value: Value): Value {
+  const { sql, type } = value;
+  if (isIntegral(type)) return typed(sql, "bigint");
+  if (!isDecimal(type)) return typed(`${direction}(${sql})`, "bigint");
+  const precision = type.precision - type.scale + Math.sign(type.scale);
+  return typed(`${direction}(${sql})`, decimal(precision, 0));
+}

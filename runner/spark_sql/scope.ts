@@ -1,0 +1,57 @@
+// Names are resolved here, by Spark's rules. DuckDB would take a missing column for a whole row
+// or a function.
+import { quoted, suggestion } from "../../dsl/source/diagnostic.ts";
+import { text } from "../duckdb/sql.ts";
+import type { Field } from "../duckdb/types.ts";
+import { refuseTypes, type Value } from "./value.ts";
+
+export interface Column extends Value, Field {
+  /** The table's alias, or the parts of its name. */
+  readonly qualifier: readonly string[];
+  /** One side's copy of a USING column, which only a qualified name reaches. */
+  readonly isHidden?: boolean;
+}
+
+/** The columns that a name may mean, in groups from the nearest to the farthest. */
+export type Scope = readonly (readonly Column[])[];
+
+export function sameName(a: string, b: string): boolean {
+  return a.toLowerCase() === b.toLowerCase();
+}
+
+export function columnsUnder(qualifier: readonly string[], columns: readonly Column[]): Column[] {
+  if (qualifier.length === 0) return columns.filter(({ isHidden }) => !isHidden);
+  return columns.filter((column) =>
+    sameName(column.qualifier.slice(-qualifier.length).join("\0"), qualifier.join("\0"))
+  );
+}
+
+/** `path` is a column's name, with any qualifier before it and any struct fields after it. */
+export function resolve(path: readonly string[], scope: Scope): Value {
+  for (const columns of scope) {
+    for (let at = path.length - 1; at >= 0; at--) {
+      const found = columnsUnder(path.slice(0, at), columns)
+        .filter(({ name }) => sameName(name, path[at]));
+      if (found.length > 1) throw new Error(`The column ${quoted(path.join("."))} is ambiguous`);
+      if (found.length === 0) continue;
+      const [{ sql, type }] = found;
+      return path.slice(at + 1).reduce(fieldOf, { sql, type });
+    }
+  }
+  throw missing("column", path, scope.flat());
+}
+
+export function fieldOf(struct: Value, name: string): Value {
+  const { sql, type } = struct;
+  if (typeof type === "string" || type.kind !== "struct") refuseTypes(`.${name}`, [struct]);
+  const field = type.fields.find((field) => sameName(field.name, name));
+  if (!field) throw missing("field", [name], type.fields);
+  return { sql: `struct_extract(${sql}, ${text(field.name)})`, type: field.type };
+}
+
+function missing(what: string, path: readonly string[], fields: readonly Field[]): Error {
+  const names = [...new Set(fields.map(({ name }) => name))];
+  const others = names.filter((name) => !sameName(name, path.at(-1)!));
+  const hint = suggestion(path.at(-1)!, others, `The ${what}s are: ${names.join(", ") || "none"}`);
+  return new Error(`There is no ${what} ${quoted(path.join("."))}. ${hint}`);
+}
