@@ -84,6 +84,9 @@ abstract class Scope {
   }
 }
 
+const VARIABLE = /(?<!\$\{literal:)%\{([\w.-]+)\}/g;
+const ONE_VARIABLE = new RegExp(`^${VARIABLE.source}$`);
+
 /** A flowgroup's `%{name}` variables. They resolve first, so they may hold or form tokens. */
 export class Variables extends Scope {
   protected readonly kind = "variable";
@@ -94,18 +97,36 @@ export class Variables extends Scope {
 
   expand(text: string): Expansion {
     if (!text.includes("%{")) return { text };
-    return this.replace(text, /%\{([\w.-]+)\}/g, (match, name) => this.lookUp(name, match));
+    return this.replace(text, VARIABLE, (match, name) => this.lookUp(name, match));
   }
 
   /** The list that `text` stands for, if it is a single variable that holds one. */
   listFor(text: string): unknown[] | undefined {
-    const value = text.startsWith("%{") && childOf(this.values, text.slice(2, -1));
+    const value = ONE_VARIABLE.test(text) && childOf(this.values, text.slice(2, -1));
     return Array.isArray(value) ? value : undefined;
   }
 }
 
-/** `$${`, then `${name:…}` with tokens inside it, then `${…}` closed or not, or a bare `{word}`. */
-const TOKEN = /\$\$\{|\$\{name:(?:[^{}]|\{\w+\})*\}|(?:\$\{|\{(?=\w+\}))([^{}\n]*)\}?/g;
+/** A `{word}`, but not the `{3}` or `\p{L}` of a pattern. */
+const BARE = String.raw`(?<!\\[pPNux])\{(?!\d+\})\w+\}`;
+
+const TOKEN = new RegExp(
+  [
+    String.raw`\$\$\{`,
+    String.raw`\$\{literal:[$%]?\{[^{}]*\}\}`,
+    String.raw`\$\{name:(?:[^{}]|\{\w+\})*\}`,
+    String.raw`\$\{[^{}\n]*\}?`,
+    BARE,
+  ].join("|"),
+  "g",
+);
+
+const TOKEN_START = new RegExp(String.raw`\$\{|(?<=%)\{[\w.-]+\}|${BARE}`, "g");
+
+/** What to write so that `text` stays as it is, whatever tokens and variables are defined. */
+export function escapeTokens(text: string): string {
+  return text.replace(TOKEN_START, (match) => match === "${" ? "$${" : `\${literal:${match}}`);
+}
 
 /** An environment's `${name}` and `{name}` tokens. */
 export class Tokens extends Scope {
@@ -126,24 +147,26 @@ export class Tokens extends Scope {
 
   expand(text: string): Expansion {
     if (!text.includes("{")) return { text };
-    return this.replace(text, TOKEN, (match, name) => this.expandToken(match, name));
+    return this.replace(text, TOKEN, (match) => this.expandToken(match));
   }
 
-  private expandToken(match: string, name: string | undefined): Expansion {
+  private expandToken(match: string): Expansion {
     const refuse = (problem: string): Expansion => ({ text: match, problem });
     if (match === "$${") return { text: "${" };
-    if (name === undefined) {
-      const { text, problem } = this.expand(match.slice("${name:".length, -1));
-      const sql = !/\{\w+\}/.test(text) && sparkName(text);
-      return sql
-        ? { text: sql, problem }
-        : refuse(problem ?? `${quoted(text)} is not a table or column name.`);
-    }
+    const name = match.slice(match.indexOf("{") + 1, -1);
     if (match.startsWith("{")) {
       return this.defines(name) ? this.lookUp(name, match) : { text: match };
     }
     if (!match.endsWith("}")) {
       return refuse(`${quoted(match)} is never closed. For a literal \${, write $\${.`);
+    }
+    if (name.startsWith("literal:")) return { text: name.slice("literal:".length) };
+    if (name.startsWith("name:")) {
+      const { text, problem } = this.expand(name.slice("name:".length));
+      const sql = !/\{\w+\}/.test(text) && sparkName(text);
+      return sql
+        ? { text: sql, problem }
+        : refuse(problem ?? `${quoted(text)} is not a table or column name.`);
     }
     if (!name.startsWith("secret:")) return this.lookUp(name, match);
     return this.secret?.(name.slice("secret:".length)) ??

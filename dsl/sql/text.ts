@@ -1,39 +1,12 @@
-// Just enough of Spark's lexer to tell code from quotes and comments.
-
-const QUOTE_OR_COMMENT =
-  /\b[rR](?:'[^']*'|"[^"]*")|'[^'\\]*(?:\\.[^'\\]*)*'|"[^"\\]*(?:\\.[^"\\]*)*"|`[^`]*`|--(?:\\\n|[^\r\n])*|\/\*/gs;
-
-/** Rewrites each string, quoted name and comment of `sql`. */
-function replaceLexemes(sql: string, replace: (lexeme: string) => string): string {
-  let result = "";
-  let start = 0;
-  for (;;) {
-    QUOTE_OR_COMMENT.lastIndex = start;
-    const match = QUOTE_OR_COMMENT.exec(sql);
-    const end = match &&
-      (match[0] === "/*" ? commentEnd(sql, match.index) : match.index + match[0].length);
-    if (!match || !end) return result + sql.slice(start);
-    result += sql.slice(start, match.index) + replace(sql.slice(match.index, end));
-    start = end;
-  }
-}
-
-/** Spark's block comments nest. */
-function commentEnd(sql: string, start: number): number | undefined {
-  let depth = 0;
-  for (const mark of sql.slice(start).matchAll(/\/\*|\*\//g)) {
-    depth += mark[0] === "/*" ? 1 : -1;
-    if (depth === 0) return start + mark.index + 2;
-  }
-}
-
-function isComment(lexeme: string): boolean {
-  return lexeme.startsWith("--") || lexeme.startsWith("/*");
-}
+// Users' SQL as text: what can be told of it, and how it is made safe to embed.
+import { replaceLexemes } from "./lexer.ts";
 
 /** `sql` at the same length, with comments blanked and quoted text replaced by `?`. */
 function codeOf(sql: string): string {
-  return replaceLexemes(sql, (lexeme) => (isComment(lexeme) ? " " : "?").repeat(lexeme.length));
+  return replaceLexemes(sql, ({ kind, text }) => {
+    if (kind === "comment") return " ".repeat(text.length);
+    return kind === "string" || kind === "quotedName" ? "?".repeat(text.length) : text;
+  });
 }
 
 /** Why `sql` is not one whole query or condition, which could change the SQL around it. */
@@ -114,8 +87,8 @@ export function parenthesized(sql: string): string {
 /** Spark replaces `${…}` even inside quotes, so a literal one is spelt another way. */
 export function escapeVariables(sql: string): string {
   if (!sql.includes("${")) return sql;
-  return replaceLexemes(sql, (lexeme) => {
-    if (lexeme.startsWith("`")) return lexeme;
+  return replaceLexemes(sql, ({ kind, text: lexeme }) => {
+    if (kind !== "string" && kind !== "comment") return lexeme;
     const isRaw = /^r/i.test(lexeme);
     return lexeme.replaceAll("${", () => isRaw ? `$${lexeme[1]} r${lexeme[1]}{` : "$\\{");
   });
@@ -131,6 +104,9 @@ export function sqlString(text: string): string {
 
 /** Every dotted name in `sql`: the tables that it reads are among them. */
 export function namesIn(sql: string): string[] {
-  const code = replaceLexemes(sql, (lexeme) => lexeme.startsWith("`") ? lexeme : " ");
+  const code = replaceLexemes(
+    sql,
+    ({ kind, text }) => kind === "string" || kind === "comment" ? " " : text,
+  );
   return [...new Set(code.match(/(?:(?:`[^`]*`)+|\w+)(?:\s*\.\s*(?:(?:`[^`]*`)+|\w+))*/g))];
 }
