@@ -14,7 +14,7 @@ export async function python(script, input, folder = import.meta.dirname) {
   using scratch = new Project({ "input.json": input });
   const call =
     `import json, ${script}; json.dump(${script}.main(json.load(open("input.json"))), open("output.json", "w"))`;
-  const env = { ...ENV, PYTHONPATH: `${ENV.PYTHONPATH}:${import.meta.dirname}:${folder}` };
+  const env = { ...ENV, PYTHONPATH: `${import.meta.dirname}:${folder}:${ENV.PYTHONPATH}` };
   const { out, err } = succeeded(
     await exec(PYTHON, ["-B", "-c", call], { cwd: scratch.root, env }),
   );

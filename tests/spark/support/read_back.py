@@ -1,10 +1,9 @@
 """Gives the text that Python reads in generated files, and that Spark reads in literals."""
 
-from pathlib import Path
 from types import SimpleNamespace
 
 import local_spark
-import stand_in
+from stand_in import Pipeline
 
 
 def main(request):
@@ -12,7 +11,7 @@ def main(request):
     echo = SimpleNamespace(sql=lambda text: text)
     tables = []
     for path in request["files"]:
-        for dataset in stand_in.load(Path(path).read_bytes(), echo):
+        for dataset in Pipeline(echo).load(path).datasets.values():
             # Raises unless the query is one statement that Spark can parse.
             spark._jsparkSession.sessionState().sqlParser().parsePlan(dataset.query())
             tables.append(
