@@ -1,4 +1,5 @@
 // The only module that loads DuckDB.
+import { scratchFolder } from "../scratch.ts";
 import { textList } from "./sql.ts";
 
 // Deno downloads whatever a literal specifier names, even for users who never run a test.
@@ -18,15 +19,17 @@ export interface DriverType {
 interface Driver {
   DuckDBInstance: {
     create(path: string, options: Record<string, string>): Promise<
-      Closable & {
-        connect(): Promise<Closable & { runAndReadAll(sql: string): Promise<Reader> }>;
-      }
+      Closable & { connect(): Promise<Connection> }
     >;
   };
 }
 
 interface Closable {
   closeSync(): void;
+}
+
+interface Connection extends Closable {
+  runAndReadAll(sql: string): Promise<Reader>;
 }
 
 interface Reader {
@@ -43,6 +46,9 @@ export interface Result<Row> {
 }
 
 export interface Database extends Disposable {
+  /** A temporary folder that queries may read and write. */
+  readonly scratch: string;
+  /** Several may run at once, each on a connection of its own. */
   query<Row = unknown[]>(sql: string): Promise<Result<Row>>;
 }
 
@@ -52,33 +58,42 @@ export async function openDatabase(
   folders: readonly string[] = [],
 ): Promise<Database> {
   const { DuckDBInstance }: Driver = await import(PACKAGE);
-  const spillDir = Deno.makeTempDirSync({ prefix: "plumbline_" });
+  const scratch = scratchFolder();
   const instance = await DuckDBInstance.create(":memory:", {
     autoinstall_known_extensions: "false",
     autoload_known_extensions: "false",
     memory_limit: "1500MB",
-    temp_directory: spillDir,
+    temp_directory: scratch.path,
   });
-  const connection = await instance.connect();
-  await connection.runAndReadAll(`
-    SET TimeZone = 'UTC';
-    SET Calendar = 'gregorian';
+  const idle: Connection[] = [];
+
+  async function query<Row>(sql: string): Promise<Result<Row>> {
+    const connection = idle.pop() ?? await instance.connect();
+    try {
+      const reader = await connection.runAndReadAll(sql);
+      const rows = reader.getRowsJson() as Row[];
+      return { names: reader.columnNames(), types: reader.columnTypes(), rows };
+    } catch (cause) {
+      throw new Error(plainMessage(cause as Error), { cause });
+    } finally {
+      idle.push(connection);
+    }
+  }
+
+  await query(`
+    SET GLOBAL TimeZone = 'UTC';
+    SET GLOBAL Calendar = 'gregorian';
     SET allowed_paths = ${textList(paths)};
-    SET allowed_directories = ${textList(folders)};
+    SET allowed_directories = ${textList([scratch.path, ...folders])};
     SET enable_external_access = false;
     SET lock_configuration = true`);
   return {
-    async query<Row>(sql: string): Promise<Result<Row>> {
-      const reader = await connection.runAndReadAll(sql).catch((cause: Error) => {
-        throw new Error(plainMessage(cause), { cause });
-      });
-      const rows = reader.getRowsJson() as Row[];
-      return { names: reader.columnNames(), types: reader.columnTypes(), rows };
-    },
+    scratch: scratch.path,
+    query,
     [Symbol.dispose](): void {
-      connection.closeSync();
+      for (const connection of idle) connection.closeSync();
       instance.closeSync();
-      Deno.removeSync(spillDir, { recursive: true });
+      scratch[Symbol.dispose]();
     },
   };
 }

@@ -19,9 +19,18 @@ export interface SampleTables extends Disposable {
   load(file: SampleFile): Promise<SampleTable>;
 }
 
-export async function openSampleTables(dataDir: string, outDir?: string): Promise<SampleTables> {
+/** What a flowgroup declares of a table. */
+interface TableShape {
+  readonly name: string;
+  readonly columns: Readonly<Record<string, string | null>>;
+}
+
+export async function openSampleTables(
+  dataDir: string,
+  _declared: readonly TableShape[] = [],
+): Promise<SampleTables> {
   const files = findSampleFiles(dataDir);
-  const database = await openDatabase(files.flatMap(({ parts }) => parts), outDir ? [outDir] : []);
+  const database = await openDatabase(files.flatMap(({ parts }) => parts));
   const tables = new Map<SampleFile, Promise<SampleTable>>();
   return {
     files,
@@ -64,6 +73,29 @@ function typedRows({ sql, fields }: Relation): string {
   return `SELECT ${columns.join(", ")} FROM ${sql}`;
 }
 
+export interface SparkParquet {
+  /** Stays until `samples` is disposed of. */
+  readonly path: string;
+  /** The columns without a value, which Spark must take for untyped NULLs. */
+  readonly untyped: readonly string[];
+}
+
+/** Parquet in which Spark finds the types and values that DuckDB does. Each call writes a copy. */
+export async function parquetForSpark(
+  samples: SampleTables,
+  file: SampleFile,
+): Promise<SparkParquet> {
+  const { sql, fields, suitsSpark } = await samples.load(file);
+  const untyped = fields.filter(({ type }) => type === "void").map(({ name }) => name);
+  // Spark takes a path for a glob, and passes over names that start with an underscore.
+  if (suitsSpark && !/[[\]{}*?]/.test(file.path) && !file.name.startsWith("_")) {
+    return { path: file.path, untyped };
+  }
+  const path = join(samples.database.scratch, `${crypto.randomUUID()}.parquet`);
+  await samples.database.query(`COPY (FROM ${sql}) TO ${text(path)}`);
+  return { path, untyped };
+}
+
 type Exported = { path: string } | { error: string; isMissing: boolean };
 
 /** For each table, Parquet in which Spark finds the types and values that DuckDB does. */
@@ -72,16 +104,15 @@ export async function exportParquet(
   tableNames: readonly string[],
   scratchDir: string,
 ): Promise<Record<string, Exported>> {
-  using samples = await openSampleTables(dataDir, scratchDir);
+  using samples = await openSampleTables(dataDir);
   const paths = new Map<SampleFile, string>();
 
   async function pathOf(file: SampleFile): Promise<string> {
-    const { sql, suitsSpark } = await samples.load(file);
-    // Spark takes a path for a glob, and passes over names that start with an underscore.
-    if (suitsSpark && !/[[\]{}*?]/.test(file.path) && !file.name.startsWith("_")) return file.path;
-    const path = join(scratchDir, `${sql}.parquet`);
-    await samples.database.query(`COPY ${sql} TO ${text(path)}`);
-    return path;
+    const { path } = await parquetForSpark(samples, file);
+    if (path === file.path) return path;
+    const copy = join(scratchDir, `${paths.size}.parquet`);
+    Deno.copyFileSync(path, copy);
+    return copy;
   }
 
   const exported = new Map<string, Exported>();
