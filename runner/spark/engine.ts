@@ -1,6 +1,6 @@
 // Executes the generated Python itself, through the stand-in for Lakeflow.
 import { join } from "node:path";
-import $ from "npm:dax@0.50.2";
+import { $ } from "../subprocess.ts";
 import { DefinitionError } from "../../dsl/source/diagnostic.ts";
 import type { DataTest } from "../../dsl/model/model.gen.ts";
 import { nameParts } from "../../dsl/sql/names.ts";

@@ -1,116 +1,137 @@
 """Answers queries from sample files. Local Spark has no catalogs to register them in."""
 
 import json
+import threading
 from collections.abc import Iterator
+from hashlib import sha256
 from typing import Any, NamedTuple
 
 from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as F
 
-COLUMNS = "table_catalog table_schema table_name column_name full_data_type".split()  # noqa: SIM905
+Name = tuple[str, ...]
+
+NAME_COLUMNS = ("table_catalog", "table_schema", "table_name")
+VIEW_LOCK = threading.Lock()
+
+
+class Mention(NamedTuple):
+    """Where a query names a table, as Spark's own parser sees it."""
+
+    start: int
+    stop: int
+    written: Name
+    needs_alias: bool
+    described: Name | None
+    """The table that a mention of `information_schema.columns` asks about."""
 
 
 class SampleCatalog:
     """Stands in for `spark`, and points each table of a query at a view of its file."""
 
     def __init__(self, spark: SparkSession, tables: list[dict[str, Any]]) -> None:
-        """Each table has the lower-case `parts` of its name, and a `path` or an `error`."""
+        """Each table has the lower-case `parts` of its name, and a Parquet `path` or an `error`.
+
+        Its `untyped` columns, if it lists any, hold no value and take any type.
+        """
         self.spark = spark
         self.tables = {tuple(table["parts"]): table for table in tables}
-        self.views: dict[tuple[str, ...], str] = {}
-        self.described: list[list[str]] = []
+
+    def tables_in(self, query: str) -> list[Name]:
+        return sorted({each.described or each.written for each in self._parse(query)})
 
     def sql(self, query: str) -> DataFrame:
-        parser = self.spark._jsparkSession.sessionState().sqlParser()
-        nodes = list(_nodes(parser.parsePlan(query)))
-        clauses = {(name,) for node, _ in nodes for name in _with_names(node)}
-        relations = {
-            _relation(node, parent)
-            for node, parent in nodes
-            if node.nodeName() == "UnresolvedRelation"
-        }
-        self._refuse_shared_file({each.parts for each in relations} - clauses)
-        for start, stop, parts, has_alias in sorted(relations, reverse=True):
-            # A name of one part may be that of a WITH clause, so it stays as it is.
-            if len(parts) > 1:
-                alias = "" if has_alias else f" AS {_quoted(parts[-1])}"
-                query = query[:start] + self._view(parts) + alias + query[stop + 1 :]
-            elif parts not in clauses or "path" in self.tables.get(parts, {}):
-                self._view(parts)
+        for start, stop, written, needs_alias, described in self._parse(query):
+            view = self._columns_view(described) if described else self._view(written)
+            alias = f" AS `{written[-1].replace('`', '``')}`" if needs_alias else ""
+            query = query[:start] + view + alias + query[stop + 1 :]
         return self.spark.sql(query)
 
-    def _refuse_shared_file(self, names: set[tuple[str, ...]]) -> None:
-        """Two tables that were read from one file would always agree."""
-        claims: dict[str, str] = {}
-        for parts in sorted(names | set(map(tuple, self.described))):
-            name, path = ".".join(parts), self.tables.get(parts, {}).get("path")
-            if path and claims.setdefault(path, name) != name:
-                raise LookupError(
-                    f"A sample file is ambiguous: it matches both {claims[path]} and "
-                    f"{name}. Give each table a file with more of its name"
-                )
+    def _parse(self, query: str) -> list[Mention]:
+        """The last mention comes first, so that replacing it moves no other."""
+        plan = self.spark._jsparkSession.sessionState().sqlParser().parsePlan(query)
+        found = set(_mentions(query, plan, None, frozenset()))
+        return sorted(found, key=lambda mention: -mention.start)
 
-    def _view(self, parts: tuple[str, ...]) -> str:
-        if parts[-2:] == ("information_schema", "columns"):
-            self._columns().createOrReplaceTempView("plumbline_columns")
-            return "plumbline_columns"
-        if parts not in self.views:
-            table = self.tables.get(
-                parts, {"error": f"No sample data for {'.'.join(parts)}."}
-            )
-            if "error" in table:
-                raise LookupError(table["error"])
-            name = _quoted(
-                parts[0] if len(parts) == 1 else f"plumbline_{len(self.views)}"
-            )
-            self.spark.read.parquet(table["path"]).createOrReplaceTempView(name)
-            self.views[parts] = name
-        return self.views[parts]
+    def _view(self, name: Name) -> str:
+        table = self.tables.get(name, {})
+        if "path" not in table:
+            missing = f"There is no sample data for the table {'.'.join(name)}."
+            raise LookupError(table.get("error", missing))
+        view = _view_name(table["path"])
+        with VIEW_LOCK:
+            if not self.spark.catalog.tableExists(view):
+                nulls = {column: F.lit(None) for column in table.get("untyped", [])}
+                rows = self.spark.read.parquet(table["path"])
+                rows.withColumns(nulls).createTempView(view)
+        return view
 
-    def _columns(self) -> DataFrame:
-        """Unity Catalog's `information_schema.columns`, for the `described` tables."""
-        rows = [
-            dict(zip(COLUMNS, [*parts, column.name, column.dataType.simpleString()]))
-            for parts in set(map(tuple, self.described))
-            if not self.tables[parts].get("isMissing")
-            for column in self.spark.table(self._view(parts)).schema
-        ]
-        shape = f"array<struct<{', '.join(f'{name}: string' for name in COLUMNS)}>>"
-        parsed = F.from_json(F.lit(json.dumps(rows)), shape)
-        return self.spark.range(1).select(F.inline(parsed))
+    def _columns_view(self, name: Name) -> str:
+        """Unity Catalog's `information_schema.columns`, where a missing table has no rows."""
+        exists = "path" in self.tables.get(name, {})
+        keys = (*NAME_COLUMNS, "column_name", "full_data_type")
+        rows = json.dumps(
+            [
+                dict(zip(keys, (*name, column.name, column.dataType.simpleString())))
+                for column in (self.spark.table(self._view(name)).schema if exists else [])
+            ]
+        )
+        shape = f"array<struct<{', '.join(f'{key}: string' for key in keys)}>>"
+        parsed = F.inline(F.from_json(F.lit(rows), shape))
+        self.spark.range(1).select(parsed).createOrReplaceTempView(_view_name(rows))
+        return _view_name(rows)
 
 
-class Relation(NamedTuple):
-    """Where a query names a table, as Spark's own parser sees it."""
-
-    start: int
-    stop: int
-    parts: tuple[str, ...]
-    has_alias: bool
+def _view_name(content: str) -> str:
+    return f"plumbline_{sha256(content.encode()).hexdigest()[:16]}"
 
 
-def _relation(node: Any, parent: str) -> Relation:
-    start, stop = node.origin().startIndex().get(), node.origin().stopIndex().get()
-    parts = tuple(part.lower() for part in _items(node.multipartIdentifier()))
-    return Relation(start, stop, parts, parent == "SubqueryAlias")
+def _mentions(
+    query: str, node: Any, parent: Any, defined: frozenset[Name]
+) -> Iterator[Mention]:
+    """Looks in subqueries too. `defined` holds the names of the WITH clauses in scope."""
+    kind = node.nodeName()
+    if kind == "UnresolvedRelation":
+        name = tuple(part.lower() for part in _items(node.multipartIdentifier()))
+        if name in defined:
+            return
+        start, stop = node.origin().startIndex().get(), node.origin().stopIndex().get()
+        has_alias = parent is not None and parent.nodeName() == "SubqueryAlias"
+        takes_alias = query[:start].lower().split()[-1].split("(")[-1] != "table"
+        is_catalog = name[-2:] == ("information_schema", "columns")
+        described = _described(parent) if is_catalog else None
+        yield Mention(start, stop, name, takes_alias and not has_alias, described)
+    for inner in _items(node.innerChildren()):
+        own = {(inner.alias().lower(),)} if kind == "UnresolvedWith" else set()
+        is_recursive = bool(own) and node.allowRecursion()
+        yield from _mentions(query, inner, node, defined | own if is_recursive else defined)
+        defined |= own
+    for child in _items(node.children()):
+        yield from _mentions(query, child, node, defined)
 
 
-def _with_names(node: Any) -> list[str]:
-    if node.nodeName() != "UnresolvedWith":
-        return []
-    return [clause.alias().lower() for clause in _items(node.innerChildren())]
+def _described(parent: Any) -> Name:
+    is_filter = parent is not None and parent.nodeName() == "Filter"
+    fixed = dict(_equalities(parent.condition())) if is_filter else {}
+    if not all(column in fixed for column in NAME_COLUMNS):
+        raise LookupError(
+            "On sample data, information_schema.columns describes one table at a time: "
+            "filter it by table_catalog, table_schema and table_name."
+        )
+    return tuple(fixed[column].lower() for column in NAME_COLUMNS)
 
 
-def _nodes(node: Any, parent: str = "") -> Iterator[tuple[Any, str]]:
-    """Each node of a parsed query, subqueries included, with its parent's kind."""
-    yield node, parent
-    for child in _items(node.children()) + _items(node.innerChildren()):
-        yield from _nodes(child, node.nodeName())
+def _equalities(condition: Any) -> Iterator[tuple[str, str]]:
+    """Each `column = constant` that the condition demands."""
+    kind, operands = condition.nodeName(), _items(condition.children())
+    if kind == "And":
+        for operand in operands:
+            yield from _equalities(operand)
+    elif kind == "EqualTo":
+        column, constant = operands
+        if (column.nodeName(), constant.nodeName()) == ("UnresolvedAttribute", "Literal"):
+            yield column.name().lower(), constant.toString()
 
 
 def _items(sequence: Any) -> list[Any]:
     return [sequence.apply(index) for index in range(sequence.size())]
-
-
-def _quoted(name: str) -> str:
-    return "`" + name.replace("`", "``") + "`"
