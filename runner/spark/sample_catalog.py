@@ -1,6 +1,7 @@
 """Answers queries from sample files. Local Spark has no catalogs to register them in."""
 
 import json
+import re
 import threading
 from collections.abc import Iterator
 from hashlib import sha256
@@ -73,7 +74,9 @@ class SampleCatalog:
         rows = json.dumps(
             [
                 dict(zip(keys, (*name, column.name, column.dataType.simpleString())))
-                for column in (self.spark.table(self._view(name)).schema if exists else [])
+                for column in (
+                    self.spark.table(self._view(name)).schema if exists else []
+                )
             ]
         )
         shape = f"array<struct<{', '.join(f'{key}: string' for key in keys)}>>"
@@ -96,22 +99,29 @@ def _mentions(
         if name in defined:
             return
         start, stop = node.origin().startIndex().get(), node.origin().stopIndex().get()
-        has_alias = parent is not None and parent.nodeName() == "SubqueryAlias"
-        takes_alias = query[:start].lower().split()[-1].split("(")[-1] != "table"
         is_catalog = name[-2:] == ("information_schema", "columns")
         described = _described(parent) if is_catalog else None
-        yield Mention(start, stop, name, takes_alias and not has_alias, described)
+        yield Mention(start, stop, name, _needs_alias(query[:start], parent), described)
     for inner in _items(node.innerChildren()):
         own = {(inner.alias().lower(),)} if kind == "UnresolvedWith" else set()
         is_recursive = bool(own) and node.allowRecursion()
-        yield from _mentions(query, inner, node, defined | own if is_recursive else defined)
+        yield from _mentions(
+            query, inner, node, defined | own if is_recursive else defined
+        )
         defined |= own
     for child in _items(node.children()):
         yield from _mentions(query, child, node, defined)
 
 
+def _needs_alias(before: str, parent: Any) -> bool:
+    """A view must answer to its table's name, unless it has an alias or can take none."""
+    if re.search(r"\btable\s*$", before, re.IGNORECASE):
+        return False
+    return not re.search("Alias|Sample", parent.nodeName() if parent else "")
+
+
 def _described(parent: Any) -> Name:
-    is_filter = parent is not None and parent.nodeName() == "Filter"
+    is_filter = parent and parent.nodeName() == "Filter"
     fixed = dict(_equalities(parent.condition())) if is_filter else {}
     if not all(column in fixed for column in NAME_COLUMNS):
         raise LookupError(
@@ -129,7 +139,10 @@ def _equalities(condition: Any) -> Iterator[tuple[str, str]]:
             yield from _equalities(operand)
     elif kind == "EqualTo":
         column, constant = operands
-        if (column.nodeName(), constant.nodeName()) == ("UnresolvedAttribute", "Literal"):
+        if (column.nodeName(), constant.nodeName()) == (
+            "UnresolvedAttribute",
+            "Literal",
+        ):
             yield column.name().lower(), constant.toString()
 
 
