@@ -1,46 +1,80 @@
 // Runs one command line, and turns whatever goes wrong into a message and an exit code.
-import { DefinitionError, plural, quoted, suggestion } from "../dsl/source/diagnostic.ts";
-import { commandHelp, COMMANDS, parseArguments, UsageError } from "./arguments.ts";
+import manifest from "../deno.json" with { type: "json" };
+import { DefinitionError, plural, unknown } from "../dsl/source/diagnostic.ts";
+import { type Command, optionRows, parseArguments, UsageError } from "./arguments.ts";
 import { aligned } from "./terminal.ts";
 
-export async function dispatch([name, ...rest]: readonly string[]): Promise<number> {
-  const command = Object.hasOwn(COMMANDS, name) ? COMMANDS[name] : undefined;
+/** Each is the default export of its module in `commands/`. */
+const SUMMARIES: Record<string, string> = {
+  generate: "Write the tests as Lakeflow Python.",
+  validate: "Check the project as generate does, and write nothing.",
+  run: "Run the tests on sample data or on real tables.",
+  list: "Show each test with its rule, source and place.",
+  init: "Start a project.",
+  import: "Turn dbt tests or ODCS contracts into flowgroups.",
+  convert: "Print a YAML flowgroup file as TypeScript, or the reverse.",
+  infer: "Write table declarations and suggested tests from the data.",
+  schema: "Print the JSON Schema of flowgroup files, for editors.",
+};
+
+export async function dispatch(commandLine: readonly string[]): Promise<number> {
   try {
-    if (["--help", "-h", "help"].includes(name)) {
-      const commands = Object.entries(COMMANDS).map((
-        [name, { summary }],
-      ) => [`  ${name}`, summary]);
-      return printHelp("<command>", "Data tests as code for Databricks Lakeflow.", commands);
+    const [name, ...args] = commandLine[0] === "help"
+      ? [...commandLine.slice(1), "--help"]
+      : commandLine;
+    if (name === undefined) throw new UsageError("No command given.");
+    if (name === "--version" || name === "-V") return print([manifest.version]);
+    if (isHelp(name)) {
+      const rows = Object.entries({ ...SUMMARIES, "--version": "Show the version." })
+        .map(([name, summary]) => [`  ${name}`, summary]);
+      return printHelp(["<command>"], "Data tests as code for Databricks Lakeflow.", rows);
     }
-    if (!command) {
-      const hint = suggestion(
-        name ?? "",
-        Object.keys(COMMANDS),
-        `Use one of ${Object.keys(COMMANDS).join(", ")}.`,
-      );
-      throw new UsageError(
-        `${name === undefined ? "No command given" : `Unknown command ${quoted(name)}`}. ${hint}`,
-      );
+    if (!Object.hasOwn(SUMMARIES, name)) {
+      throw new UsageError(unknown("command", name, Object.keys(SUMMARIES)));
     }
-    const args = parseArguments(command, rest);
-    if (args.help) {
-      return printHelp(
-        `${name} ${command.operand ?? ""}`.trim(),
-        command.summary,
-        commandHelp(name),
-      );
+    const command = await load(name);
+    if (args.some(isHelp)) {
+      const usage = [name, ...command.operands ?? []];
+      return printHelp(usage, SUMMARIES[name], optionRows(command.options));
     }
-    if (args.watch) return await (await import("./watch.ts")).watch([name, ...rest], args);
-    return await (await command.load()).execute(args);
+    const [options, ...operands] = parseArguments(command, args);
+    if (!options.watch) return await command.execute(options, ...operands);
+    const { watch } = await importUnseen<typeof import("./watch.ts")>("./watch.ts");
+    return await watch(commandLine, options);
   } catch (error) {
     return explain(error);
   }
 }
 
-function printHelp(usage: string, summary: string, rows: string[][]): number {
-  console.log(
-    [`Usage: plumbline ${usage} [options]`, "", summary, "", ...aligned(rows)].join("\n"),
-  );
+async function load(name: string): Promise<Command> {
+  // In sight, so that `deno install` fetches all that `generate` needs and `schema` needs no leave
+  // to read files.
+  if (name === "generate") return (await import("./commands/generate.ts")).default;
+  if (name === "schema") return (await import("./commands/schema.ts")).default;
+  return (await importUnseen<{ default: Command }>(`./commands/${name}.ts`)).default;
+}
+
+/** Deno reads every module behind a literal import at start-up, whether it is needed or not. */
+function importUnseen<Module>(path: string): Promise<Module> {
+  return import(new URL(path, import.meta.url).href);
+}
+
+function isHelp(word: string): boolean {
+  return word === "--help" || word === "-h";
+}
+
+function printHelp(usage: string[], summary: string, rows: string[][]): number {
+  return print([
+    `Usage: plumbline ${usage.join(" ")} [options]`,
+    "",
+    summary,
+    "",
+    ...aligned(rows),
+  ]);
+}
+
+function print(lines: string[]): number {
+  console.log(lines.join("\n"));
   return 0;
 }
 

@@ -3,23 +3,38 @@ import { DefinitionError, formatDiagnostic, plural } from "../dsl/source/diagnos
 import type { Resolved } from "../dsl/resolve/resolve.ts";
 import { loadProject, type Project } from "../project/load.ts";
 import { findProject } from "../project/settings.ts";
-import type { Arguments } from "./arguments.ts";
+import type { Given } from "./arguments.ts";
 import { aligned, colored } from "./terminal.ts";
 
 export const DEFAULT_ENV = "dev";
 
+export const PROJECT_OPTIONS = {
+  project: { value: "DIR", help: "The project. Default: the nearest one upward." },
+  env: { short: "e", value: "NAME", help: `The environment. Default: ${DEFAULT_ENV}.` },
+  pipeline: {
+    short: "p",
+    value: "NAME",
+    multiple: true,
+    help: "Only this pipeline. May be repeated.",
+  },
+  strict: { help: "Treat warnings as errors." },
+} as const;
+
 /** Loads the project and prints its warnings. */
-export async function openProject(args: Arguments, includeTests: boolean): Promise<Project> {
-  const root = findProject(args.project);
+export async function openProject(
+  options: Given<typeof PROJECT_OPTIONS>,
+  includeTests: boolean,
+): Promise<Project> {
+  const root = findProject(options.project);
   const project = await loadProject({
     root,
-    env: args.env ?? DEFAULT_ENV,
+    env: options.env ?? DEFAULT_ENV,
     includeTests,
-    pipelines: args.pipeline,
+    pipelines: options.pipeline,
   });
   const { warnings } = project;
   if (warnings.length > 0) console.error(warnings.map(formatDiagnostic).join("\n"));
-  if (warnings.length > 0 && args.strict) {
+  if (warnings.length > 0 && options.strict) {
     throw new DefinitionError(
       `--strict turns ${plural(warnings.length, "warning")} into a failure.`,
     );

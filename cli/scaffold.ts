@@ -4,15 +4,17 @@ import { jsonSchema } from "../dsl/model/json_schema.ts";
 const PACKAGE = "@plumbline/plumbline";
 const READ = "--allow-read --allow-env=WORKSPACE_ENV,LOGICAL_ENV";
 /** Without a lock entry for DuckDB, those who only generate never download it. */
-const ENGINE = "--no-lock --allow-read --allow-write --allow-env --allow-ffi --allow-sys";
+const ENGINE =
+  "--no-lock --allow-read --allow-write --allow-env --allow-ffi --allow-sys --allow-run --allow-net";
 
 const PERMISSIONS = {
   generate: `${READ} --allow-write`,
   validate: READ,
   list: READ,
-  run: `${ENGINE} --allow-run`,
+  run: ENGINE,
   infer: ENGINE,
   convert: "--allow-read --allow-write",
+  import: "--allow-read --allow-write",
   schema: "",
 };
 

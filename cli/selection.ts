@@ -2,12 +2,22 @@
 import { DefinitionError, quoted, suggestion } from "../dsl/source/diagnostic.ts";
 import type { Project } from "../project/load.ts";
 import type { DeclaredTest } from "../runner/results.ts";
-import type { Arguments } from "./arguments.ts";
+import type { Given } from "./arguments.ts";
+
+export const SELECTION_OPTIONS = {
+  select: {
+    value: "PATTERN",
+    multiple: true,
+    help: "Only tests with this name or tag: orders_*, tag:gate.",
+  },
+  exclude: { value: "PATTERN", multiple: true, help: "Leave out tests with this name or tag." },
+  "include-tests": { help: "Has no effect: tests are always included." },
+} as const;
 
 /** Throws if a selection finds nothing, since a mistyped one would otherwise pass. */
 export async function selectTests(
   { flowgroups }: Project,
-  { select = [], exclude = [] }: Arguments,
+  { select = [], exclude = [] }: Given<typeof SELECTION_OPTIONS>,
 ): Promise<DeclaredTest[]> {
   const all = flowgroups.flatMap(({ pipeline, flowgroup, actions, declarations }) =>
     actions.map((test, index) => ({ pipeline, flowgroup, test, at: declarations[index] }))

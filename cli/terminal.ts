@@ -1,4 +1,5 @@
 // How the commands lay out what they print.
+import { styleText } from "node:util";
 
 /** Users' text on one line, where it cannot move the cursor. */
 export function printable(text: string): string {
@@ -18,7 +19,7 @@ export function aligned(rows: readonly (readonly string[])[]): string[] {
   return cells.map((row) => row.map((cell, i) => cell.padEnd(widths[i])).join("  ").trimEnd());
 }
 
-export function colored(color: "red" | "green" | "yellow", text: string): string {
+export function colored(color: "red" | "green" | "yellow" | "dim", text: string): string {
   if (Deno.noColor || !Deno.stdout.isTerminal()) return text;
-  return `\x1b[${{ red: 31, green: 32, yellow: 33 }[color]}m${text}\x1b[0m`;
+  return styleText(color, text, { validateStream: false });
 }

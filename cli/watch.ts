@@ -3,26 +3,28 @@ import { relative, resolve } from "node:path";
 import { DefinitionError } from "../dsl/source/diagnostic.ts";
 import { exists } from "../project/files.ts";
 import { findProject } from "../project/settings.ts";
-import type { Arguments } from "./arguments.ts";
 
 /** An editor saves in several steps. */
 const SETTLE_MS = 100;
 const INPUT = /\.(ya?ml|[mc]?[jt]s|py|sql|json|jsonl|ndjson|csv|tsv|parquet)$|^[^.]*$/i;
 
 /** Never returns: Ctrl-C ends it. */
-export async function watch(commandLine: string[], args: Arguments): Promise<number> {
-  const root = findProject(args.project);
-  const outputs = [resolve(root, "generated"), ...args.output ? [resolve(args.output)] : []];
+export async function watch(
+  commandLine: readonly string[],
+  options: { project?: string; output?: string; data?: string },
+): Promise<number> {
+  const root = findProject(options.project);
+  const outputs = [resolve(root, "generated"), ...options.output ? [resolve(options.output)] : []];
   const isInput = (path: string): boolean =>
     INPUT.test(relative(root, path)) && !/(^|[\\/])\.\w/.test(relative(root, path)) &&
     outputs.every((output) => output === root || relative(output, path).startsWith(".."));
 
-  if (args.data && !exists(args.data)) {
-    throw new DefinitionError(`${resolve(args.data)} does not exist.`);
+  if (options.data && !exists(options.data)) {
+    throw new DefinitionError(`${resolve(options.data)} does not exist.`);
   }
 
   let changed = Promise.withResolvers<void>();
-  const watcher = Deno.watchFs([root, ...args.data ? [args.data] : []]);
+  const watcher = Deno.watchFs([root, ...options.data ? [options.data] : []]);
   const listen = async (): Promise<void> => {
     for await (const { kind, paths } of watcher) {
       if (kind !== "access" && paths.some(isInput)) changed.resolve();

@@ -6,12 +6,22 @@ import { writeYaml } from "../../dsl/source/yaml.ts";
 import { typescriptModule } from "../../generators/typescript.ts";
 import { exists, readDocuments, YAML_FILE } from "../../project/files.ts";
 import { importDocuments } from "../../project/modules.ts";
-import { type Arguments, UsageError } from "../arguments.ts";
+import { command, type Given, UsageError } from "../arguments.ts";
 import { createFiles } from "../new_files.ts";
 
-export async function execute({ operand, project = ".", output }: Arguments): Promise<number> {
-  const isYaml = YAML_FILE.test(operand ?? "");
-  if (!operand || !(isYaml || /\.ts$/i.test(operand))) {
+const OPTIONS = {
+  project: { value: "DIR", help: "Where to look for FILE after the working folder." },
+  output: { short: "o", value: "FILE", help: "Write to this new file." },
+} as const;
+
+export default command({ operands: ["FILE"], options: OPTIONS, execute });
+
+async function execute(
+  { project = ".", output }: Given<typeof OPTIONS>,
+  operand: string,
+): Promise<number> {
+  const isYaml = YAML_FILE.test(operand);
+  if (!isYaml && !/\.ts$/i.test(operand)) {
     throw new UsageError("Name a .yaml or .ts file to convert.");
   }
   const root = [".", project].map((folder) => resolve(folder)).find((folder) =>

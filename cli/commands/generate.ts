@@ -2,23 +2,35 @@ import { join, relative, resolve } from "node:path";
 import { plural } from "../../dsl/source/diagnostic.ts";
 import { flowgroupFile, type GeneratedFile } from "../../generators/lakeflow/flowgroup_file.ts";
 import type { Project } from "../../project/load.ts";
-import type { Arguments } from "../arguments.ts";
+import { command, type Given } from "../arguments.ts";
 import { type Change, findChanges, synchronize } from "../output_folder.ts";
-import { DEFAULT_ENV, openProject, printSummary } from "../project.ts";
+import { DEFAULT_ENV, openProject, printSummary, PROJECT_OPTIONS } from "../project.ts";
 
-export async function execute(args: Arguments): Promise<number> {
-  const project = await openProject(args, args["include-tests"] ?? false);
+const OPTIONS = {
+  "include-tests": { help: "Generate the tests. Without it they are held back." },
+  ...PROJECT_OPTIONS,
+  output: { short: "o", value: "DIR", help: "Default: the project's generated/<env>/." },
+  check: { help: "Write nothing: show the diff, and exit 1 if there is one." },
+  watch: { help: "Start again whenever a file changes." },
+} as const;
+
+export default command({ options: OPTIONS, execute });
+
+async function execute(options: Given<typeof OPTIONS>): Promise<number> {
+  const project = await openProject(options, options["include-tests"] ?? false);
   const files = await filesOf(project);
-  const folder = resolve(args.output ?? join(project.root, "generated", args.env ?? DEFAULT_ENV));
+  const folder = resolve(
+    options.output ?? join(project.root, "generated", options.env ?? DEFAULT_ENV),
+  );
   const shown = relative(Deno.cwd(), folder).replace(/^\.\..*/s, () => folder) || ".";
 
-  if (args.check) {
-    const changes = findChanges(folder, files, args.pipeline);
+  if (options.check) {
+    const changes = findChanges(folder, files, options.pipeline);
     if (changes.length > 0) return await printDrift(changes, shown);
     printSummary(project, "checked", [`${plural(files.length, "file")} up to date in ${shown}`]);
     return 0;
   }
-  const removed = synchronize(folder, files, args.pipeline).filter(({ after }) =>
+  const removed = synchronize(folder, files, options.pipeline).filter(({ after }) =>
     after === undefined
   );
   printSummary(project, "generated", [

@@ -1,10 +1,16 @@
 import { join } from "node:path";
 import { exists } from "../../project/files.ts";
-import type { Arguments } from "../arguments.ts";
+import { command, type Given } from "../arguments.ts";
 import { createFiles } from "../new_files.ts";
 import { CONVENIENCES, scaffold } from "../scaffold.ts";
 
-export function execute({ operand, project }: Arguments): number {
+const OPTIONS = {
+  project: { value: "DIR", help: "The same as DIR." },
+} as const;
+
+export default command({ operands: ["[DIR]"], options: OPTIONS, execute });
+
+function execute({ project }: Given<typeof OPTIONS>, operand?: string): number {
   const folder = operand ?? project ?? ".";
   const conveniences = Object.entries(CONVENIENCES).filter(([path]) => !exists(join(folder, path)));
   createFiles(

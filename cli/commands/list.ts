@@ -1,12 +1,20 @@
 import { formatPlace } from "../../dsl/source/diagnostic.ts";
 import type { DataTest } from "../../dsl/model/model.gen.ts";
-import type { Arguments } from "../arguments.ts";
-import { openProject } from "../project.ts";
-import { selectTests } from "../selection.ts";
+import { command, type Given } from "../arguments.ts";
+import { openProject, PROJECT_OPTIONS } from "../project.ts";
+import { SELECTION_OPTIONS, selectTests } from "../selection.ts";
 import { aligned } from "../terminal.ts";
 
-export async function execute(args: Arguments): Promise<number> {
-  const selected = await selectTests(await openProject(args, true), args);
+const OPTIONS = {
+  ...PROJECT_OPTIONS,
+  ...SELECTION_OPTIONS,
+  format: { choices: ["text", "json"], help: "Default: text." },
+} as const;
+
+export default command({ options: OPTIONS, execute });
+
+async function execute(options: Given<typeof OPTIONS>): Promise<number> {
+  const selected = await selectTests(await openProject(options, true), options);
   const tests = selected.map((
     { pipeline, flowgroup, test, at },
   ) => ({
@@ -24,7 +32,7 @@ export async function execute(args: Arguments): Promise<number> {
       { name, type, source, action, tags, place },
     ) => [name, type, [source].flat().join(", "), action, tags.join(","), place]);
   console.log(
-    args.format === "json"
+    options.format === "json"
       ? JSON.stringify({ tests }, null, 2)
       : aligned([["NAME", "TYPE", "SOURCE", "ACTION", "TAGS", "PLACE"], ...rows()]).join("\n"),
   );

@@ -11,10 +11,10 @@ import {
   tallyOf,
   type TestResult,
 } from "../../runner/results.ts";
-import { type Arguments, UsageError } from "../arguments.ts";
+import { command, type Given, UsageError } from "../arguments.ts";
 import { Progress } from "../progress.ts";
-import { openProject } from "../project.ts";
-import { selectTests } from "../selection.ts";
+import { openProject, PROJECT_OPTIONS } from "../project.ts";
+import { SELECTION_OPTIONS, selectTests } from "../selection.ts";
 import { aligned, colored, printable } from "../terminal.ts";
 
 const REPORTS = { json: jsonReport, junit: junitReport, html: htmlReport };
@@ -26,23 +26,40 @@ const MARKS = {
 };
 const CELL_WIDTH = 60;
 
-export async function execute(args: Arguments): Promise<number> {
-  const { format = "text", output, remote } = args;
+const OPTIONS = {
+  ...PROJECT_OPTIONS,
+  ...SELECTION_OPTIONS,
+  data: { value: "DIR", help: "The sample data. Default: the project's data/." },
+  engine: { choices: ["duckdb", "spark"], help: "What runs the tests. Default: duckdb." },
+  remote: { value: "sc://…", help: "Run on real tables, through this Spark Connect server." },
+  format: { choices: ["text", "json", "junit", "html"], help: "Default: text." },
+  output: {
+    short: "o",
+    value: "FILE",
+    help: "Write the --format report there, and show the text as well.",
+  },
+  watch: { help: "Start again whenever a file changes." },
+} as const;
+
+export default command({ options: OPTIONS, execute });
+
+async function execute(options: Given<typeof OPTIONS>): Promise<number> {
+  const { format = "text", output, remote } = options;
   if (output && format === "text") {
     throw new UsageError("--output needs --format json, junit or html.");
   }
   if (remote && !remote.startsWith("sc://")) {
     throw new UsageError("--remote must start with sc://.");
   }
-  if (remote && (args.data || args.engine === "duckdb")) {
+  if (remote && (options.data || options.engine === "duckdb")) {
     throw new UsageError(
       "--remote reads real tables on Spark, so it takes neither --data nor --engine duckdb.",
     );
   }
-  const project = await openProject(args, true);
-  const tests = await selectTests(project, args);
+  const project = await openProject(options, true);
+  const tests = await selectTests(project, options);
   if (tests.length === 0) throw new DefinitionError("The project has no test to run.");
-  const engine = await engineFor(args, resolve(args.data ?? join(project.root, "data")));
+  const engine = await engineFor(options, resolve(options.data ?? join(project.root, "data")));
 
   const showsText = format === "text" || output !== undefined;
   const results: TestResult[] = [];
@@ -67,7 +84,10 @@ export async function execute(args: Arguments): Promise<number> {
     : 0;
 }
 
-async function engineFor({ engine, remote }: Arguments, dataDir: string): Promise<Engine> {
+async function engineFor(
+  { engine, remote }: Given<typeof OPTIONS>,
+  dataDir: string,
+): Promise<Engine> {
   if (remote || engine === "spark") {
     return (await import("../../runner/spark/engine.ts")).sparkEngine(
       remote ? { remote } : { dataDir },

@@ -1,7 +1,14 @@
-import type { Arguments } from "../arguments.ts";
-import { openProject, printSummary } from "../project.ts";
+import { command, type Given } from "../arguments.ts";
+import { openProject, printSummary, PROJECT_OPTIONS } from "../project.ts";
 
-export async function execute(args: Arguments): Promise<number> {
-  printSummary(await openProject(args, args["include-tests"] ?? false), "validated");
+const OPTIONS = {
+  "include-tests": { help: "Validate the tests. Without it they are held back." },
+  ...PROJECT_OPTIONS,
+} as const;
+
+export default command({ options: OPTIONS, execute });
+
+async function execute(options: Given<typeof OPTIONS>): Promise<number> {
+  printSummary(await openProject(options, options["include-tests"] ?? false), "validated");
   return 0;
 }

@@ -94,9 +94,10 @@ Deno.test("a fault in the project exits 1, and wrong usage exits 2", async () =>
       [["--project", project.path("absent")], 1, /does not exist/],
       [["--project", project.path("substitutions")], 1, /No flowgroup/],
       [["--include-test"], 2, /Did you mean "--include-tests"/],
-      [["--env"], 2, /needs a value/],
-      [["--env", "--strict"], 2, /needs a value/],
-      [["--strict=no"], 2, /takes no value/],
+      [["--env"], 2, /argument missing/],
+      [["--env="], 2, /needs a value/],
+      [["--env", "--strict"], 2, /Did you forget/],
+      [["--strict=no"], 2, /does not take an argument/],
       [["dev"], 2, /Unexpected argument/],
     ]
   ) {

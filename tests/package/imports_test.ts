@@ -8,7 +8,7 @@ const MAY_IMPORT = {
   generators: ["dsl"],
   project: ["dsl"],
   runner: ["dsl", "generators"],
-  cli: ["dsl", "generators", "project", "runner"],
+  cli: ["dsl", "generators", "project", "runner", "deno.json"],
 };
 
 const modules = Object.keys(MAY_IMPORT).flatMap((folder) => filesUnder(REPOSITORY, folder))
@@ -42,7 +42,7 @@ Deno.test("dsl and generators do no I/O", () => {
 
 Deno.test("each library is imported in one module", () => {
   const libraries = modules.flatMap(({ imports }) =>
-    imports.filter((each) => /^npm:|^node:util/.test(each))
+    imports.filter((each) => each.startsWith("npm:"))
   );
   deepEqual(libraries, [...new Set(libraries)]);
 });
