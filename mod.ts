@@ -26,7 +26,7 @@ export * from "./dsl/builders/helpers.ts";
 export type * from "./dsl/model/model.gen.ts";
 export type * from "./dsl/builders/options.ts";
 export { parseFlowgroups, type ParseOptions, parseYaml } from "./dsl/resolve/parse.ts";
-export type { Flowgroup } from "./dsl/resolve/resolve.ts";
+export type * from "./dsl/model/flowgroup.ts";
 export {
   type AnyRow,
   type Column,

@@ -2,7 +2,7 @@ import { checkCollisions } from "../dsl/resolve/collisions.ts";
 import { Problems } from "../dsl/source/located.ts";
 import type { FlowgroupDefinition } from "../dsl/builders/flowgroup.ts";
 import { parseFlowgroups, type ParseOptions } from "../dsl/resolve/parse.ts";
-import type { Flowgroup } from "../dsl/resolve/resolve.ts";
+import type { Flowgroup } from "../dsl/model/flowgroup.ts";
 import { flowgroupFile, type GeneratedFile } from "./lakeflow/flowgroup_file.ts";
 
 /**

@@ -1,5 +1,5 @@
-/** A range bound, in the one spelling that every engine reads. */
-export interface Bound {
+/** A number, date or timestamp that bounds a range, in the one spelling that every engine reads. */
+export interface Constant {
   /** A `decimal` is exact; a `double` is too large or small for Spark's 38 digits. */
   readonly kind: "decimal" | "double" | "date" | "timestamp";
   readonly text: string;
@@ -12,7 +12,7 @@ const MOMENT =
   /^(\d{4}-\d\d-\d\d)(?:[T ]([01]\d|2[0-3]):([0-5]\d)(:[0-5]\d(?:\.\d{1,6})?)? ?(Z|[+-](?:0\d|1[0-4]):[0-5]\d)?)?$/;
 
 /** Reads a bound, or gives nothing for text that is none. */
-export function parseBound(written: string): Bound | undefined {
+export function parseBound(written: string): Constant | undefined {
   const text = written.trim();
   if (/^(0|-?[1-9]\d{0,37})$/.test(text)) return { kind: "decimal", text };
   const [, now] = text.toLowerCase().match(/^current_(date|timestamp)(?:\(\s*\))?$/) ?? [];
@@ -21,16 +21,16 @@ export function parseBound(written: string): Bound | undefined {
   return parseNumber(text) ?? parseMoment(text);
 }
 
-export function isNumeric({ kind }: Bound): boolean {
-  return kind === "decimal" || kind === "double";
+export function isNumeric(bound: Constant | undefined): boolean {
+  return bound?.kind === "decimal" || bound?.kind === "double";
 }
 
-export function isNow({ text }: Bound): boolean {
+export function isNow({ text }: Constant): boolean {
   return text.startsWith("current_");
 }
 
 /** Whether no value can lie between the bounds, whatever the day and time zone. */
-export function isAbove(min: Bound, max: Bound): boolean {
+export function isAbove(min: Constant, max: Constant): boolean {
   if (isNumeric(min)) {
     const [low, high] = [Number(min.text), Number(max.text)];
     return low === high && min.kind === "decimal" && max.kind === "decimal"
@@ -38,7 +38,7 @@ export function isAbove(min: Bound, max: Bound): boolean {
       : low > high;
   }
   if (isNow(min) || isNow(max)) return false;
-  const instant = ({ kind, text }: Bound, time: string): number =>
+  const instant = ({ kind, text }: Constant, time: string): number =>
     Date.parse(
       kind === "date"
         ? `${text}T${time}Z`
@@ -47,12 +47,12 @@ export function isAbove(min: Bound, max: Bound): boolean {
   return instant(min, "00:00:00") > instant(max, "23:59:59.999");
 }
 
-function scaled({ text }: Bound): bigint {
+function scaled({ text }: Constant): bigint {
   const [whole, fraction = ""] = text.split(".");
   return BigInt(whole + fraction.padEnd(DECIMAL_DIGITS, "0"));
 }
 
-function parseNumber(text: string): Bound | undefined {
+function parseNumber(text: string): Constant | undefined {
   const match = text.match(NUMBER);
   if (!match) return undefined;
   const [, sign, before, after, exponent = "0"] = match;
@@ -71,7 +71,7 @@ function parseNumber(text: string): Bound | undefined {
   return isExact ? { kind: "double", text: nearest } : undefined;
 }
 
-function parseMoment(text: string): Bound | undefined {
+function parseMoment(text: string): Constant | undefined {
   const [, day, hour, minute, second = ":00", zone = ""] = text.match(MOMENT) ?? [];
   // `Date` rolls 30 February over into March.
   if (!day || !new Date(day).toJSON()?.startsWith(day)) return undefined;

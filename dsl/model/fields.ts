@@ -1,46 +1,22 @@
-// The kinds of value that a test's fields hold. Each message completes the words `"<field>" …`.
-// The mini edition starts 10 ms sooner.
-import * as z from "npm:zod@4.6.7/mini";
-import { DECIMAL_DIGITS, parseBound } from "./bounds.ts";
+// The values that a test's fields hold. Each message completes the words `"<field>" …`.
+import { DECIMAL_DIGITS, isNow, isNumeric, parseBound } from "./bounds.ts";
+import { isColumnType } from "./column_types.ts";
 import { quoted } from "../source/diagnostic.ts";
-import { isScalar } from "../source/located.ts";
+import { isEmpty, isMapping, isScalar, withoutEmpty } from "../source/located.ts";
 import { nameParts } from "../sql/names.ts";
 import { sqlProblem } from "../sql/text.ts";
+import {
+  described,
+  type FieldKind,
+  type Kind,
+  kindsOfShape,
+  marked,
+  normalized,
+  required,
+  z,
+} from "./field.ts";
 
-export { z };
-
-export type Kind<T> = z.ZodMiniType<T>;
-
-/** Unlike `z.describe`, this adds no check that every parse would run. */
-export function described<Schema extends Kind<unknown>>(
-  schema: Schema,
-  description: string,
-  title?: string,
-): Schema {
-  z.globalRegistry.add(schema, { description, title });
-  return schema;
-}
-
-export function required<Field extends Kind<unknown>>(kind: Field, description: string): Field {
-  return described(kind.clone(), description);
-}
-
-export function optional<T>(kind: Kind<T>, description: string): z.ZodMiniOptional<Kind<T>> {
-  return described(z.optional(kind), description);
-}
-
-export function defaulted<T>(
-  kind: Kind<T>,
-  value: z.core.util.NoUndefined<T>,
-  description: string,
-): z.ZodMiniDefault<Kind<T>> {
-  return described(z._default(kind, value), description);
-}
-
-/** `kind`, after the ways to write a value are brought to one. */
-export function normalized<T>(normalize: (value: unknown) => unknown, kind: Kind<T>): Kind<T> {
-  return z.pipe(z.transform(normalize), kind);
-}
+export { type Kind, normalized, z };
 
 const ACTIONS = ["fail", "warn", "drop"] as const;
 
@@ -72,10 +48,30 @@ export function checkedText(
 /** A list of one may be written as its item, unless a comma makes that look like several. */
 export function listOf<T>(item: Kind<T>): Kind<T[]> {
   const isOne = (value: unknown): boolean => isScalar(value) && !/^[^`]*,/.test(String(value));
-  return normalized(
+  const list = normalized(
     (value) => isOne(value) ? [value] : value,
     z.array(item, { error: "must be a list in brackets, such as [a, b]" }).check(z.minLength(1)),
   );
+  return marked(list, { isList: true }, item);
+}
+
+/** A list of mappings, in which an empty value is absent. */
+export function entriesOf<Shape extends z.core.$ZodShape>(
+  title: string,
+  description: string,
+  shape: Shape,
+): Kind<z.output<z.ZodMiniObject<Shape, z.core.$strict>>[]> {
+  const error = `must hold entries with ${Object.keys(shape).map(quoted).join(", ")}`;
+  const entry = described(z.strictObject(shape, { error }), description, title);
+  const list = z.array(
+    normalized((value) => isMapping(value) ? withoutEmpty(value) : value, entry),
+    { error: "must be a list" },
+  ).check(z.minLength(1));
+  return marked(list, { holds: "entries", isList: true, entry: kindsOfShape(shape) });
+}
+
+function holding<T>(holds: FieldKind["holds"], kind: Kind<T>, marks?: Partial<FieldKind>): Kind<T> {
+  return marked(kind, { holds, ...marks });
 }
 
 /** Most names, which need no closer look. */
@@ -101,27 +97,44 @@ function unwrapped(value: unknown): unknown {
 }
 
 export const text: Kind<string> = checkedText(() => undefined);
-export const column: Kind<string> = checkedText(nameProblem, unwrapped);
-export const columns: Kind<string[]> = listOf(checkedText(nameProblem));
-export const table: Kind<string> = checkedText(tableProblem, unwrapped);
-export const condition: Kind<string> = checkedText((sql) => sqlProblem(sql, "condition"));
-export const query: Kind<string> = checkedText((sql) => sqlProblem(sql, "query"));
+export const column: Kind<string> = holding("column", checkedText(nameProblem, unwrapped));
+export const columns: Kind<string[]> = listOf(holding("column", checkedText(nameProblem)));
+export const table: Kind<string> = holding("table", checkedText(tableProblem, unwrapped));
+export const condition: Kind<string> = holding(
+  "sql",
+  checkedText((sql) => sqlProblem(sql, "condition")),
+);
+export const query: Kind<string> = holding("sql", checkedText((sql) => sqlProblem(sql, "query")));
 
-export const twoTables: Kind<[string, string]> = z.pipe(
-  z.custom((value) => Array.isArray(value) && value.length === 2, "must list exactly two tables"),
-  z.tuple([table, table]) as Kind<[string, string]>,
+export const id: Kind<string> = holding("scalar", text.clone());
+export const unreadTables: Kind<string[]> = marked(listOf(table), { isUnread: true });
+
+export const twoTables: Kind<[string, string]> = holding(
+  "table",
+  z.pipe(
+    z.custom((value) => Array.isArray(value) && value.length === 2, "must list exactly two tables"),
+    z.tuple([table, table]) as Kind<[string, string]>,
+  ),
+  { isList: true },
 );
 
-export const threePartTable: Kind<string> = checkedText((name) => {
-  if (tableProblem(name) || nameParts(name).length === 3) return tableProblem(name);
-  return `must have three parts (catalog.schema.table), but is ${quoted(name)}`;
-}, unwrapped);
+export const threePartTable: Kind<string> = holding(
+  "table",
+  checkedText((name) => {
+    if (tableProblem(name) || nameParts(name).length === 3) return tableProblem(name);
+    return `must have three parts (catalog.schema.table), but is ${quoted(name)}`;
+  }, unwrapped),
+);
 
-export const newTable: Kind<string> = checkedText((name) => {
-  const isAllowed = nameParts(name).every(({ text }) => /^[^\s./\p{Cc}]{1,255}$/u.test(text));
-  if (isAllowed) return tableProblem(name);
-  return 'must be a name that Unity Catalog allows: no space or "/", and at most 255 characters';
-});
+export const newTable: Kind<string> = holding(
+  "table",
+  checkedText((name) => {
+    const isAllowed = nameParts(name).every(({ text }) => /^[^\s./\p{Cc}]{1,255}$/u.test(text));
+    if (isAllowed) return tableProblem(name);
+    return 'must be a name that Unity Catalog allows: no space or "/", and at most 255 characters';
+  }),
+  { isUnread: true },
+);
 
 /** Safe as one file or folder name on every platform. */
 export const fileName: Kind<string> = checkedText((name) => {
@@ -131,11 +144,14 @@ export const fileName: Kind<string> = checkedText((name) => {
     "at either end, and keep within 240 bytes";
 });
 
-export const bound: Kind<string> = checkedText((text) => {
-  if (parseBound(text)) return undefined;
-  return `must be a number of up to ${DECIMAL_DIGITS} digits (1234.5), a date (2024-01-31), ` +
-    `a timestamp, current_date() or current_timestamp(), but is ${quoted(text)}`;
-}, (value) => isScalar(value) ? parseBound(String(value))?.text ?? String(value) : value);
+export const bound: Kind<string> = holding(
+  "scalar",
+  checkedText((text) => {
+    if (parseBound(text)) return undefined;
+    return `must be a number of up to ${DECIMAL_DIGITS} digits (1234.5), a date (2024-01-31), ` +
+      `a timestamp, current_date() or current_timestamp(), but is ${quoted(text)}`;
+  }, (value) => isScalar(value) ? parseBound(String(value))?.text ?? String(value) : value),
+);
 
 /** Anything else is `fail`, and `validateTest` warns of it. */
 export const action: Kind<typeof ACTIONS[number]> = normalized(
@@ -153,22 +169,147 @@ export function asKeyword(value: unknown): unknown {
   return typeof value === "string" ? value.trim().toLowerCase() : value;
 }
 
-export const flag: Kind<boolean> = normalized(
-  (value) => asKeyword(value) === "true" || (asKeyword(value) === "false" ? false : value),
-  z.boolean({ error: "must be true or false" }),
+export const flag: Kind<boolean> = holding(
+  "scalar",
+  normalized(
+    (value) => asKeyword(value) === "true" || (asKeyword(value) === "false" ? false : value),
+    z.boolean({ error: "must be true or false" }),
+  ),
 );
 
 const amountError = "must be a whole number from 0, or a share from 0% to 100% such as 0.5%";
 
 /** A count of rows, or a share of them as text. */
-export const amount: Kind<number | string> = normalized(
-  (value) => {
-    const text = isScalar(value) ? String(value).trim() : "";
-    if (/^\+?\d+(\.0*)?$/.test(text)) return Number(text);
-    return text.endsWith("%") ? `${parseBound(text.slice(0, -1))?.text}%` : value;
-  },
-  z.union([
-    z.int({ error: amountError }).check(z.gte(0, amountError)),
-    z.string().check(z.regex(/^(100(\.0{1,12})?|\d\d?(\.\d{1,12})?)%$/, amountError)),
-  ], { error: amountError }),
+export const amount: Kind<number | string> = holding(
+  "scalar",
+  normalized(
+    (value) => {
+      const text = isScalar(value) ? String(value).trim() : "";
+      if (/^\+?\d+(\.0*)?$/.test(text)) return Number(text);
+      return text.endsWith("%") ? `${parseBound(text.slice(0, -1))?.text}%` : value;
+    },
+    z.union([
+      z.int({ error: amountError }).check(z.gte(0, amountError)),
+      z.string().check(z.regex(/^(100(\.0{1,12})?|\d\d?(\.\d{1,12})?)%$/, amountError)),
+    ], { error: amountError }),
+  ),
+);
+
+/** A number from 0 or a share, as text so that it keeps every digit. */
+export const difference: Kind<string> = holding(
+  "scalar",
+  checkedText(
+    (text) =>
+      /^\d+(\.\d+)?%?$/.test(text) && parseBound(text.replace("%", ""))?.kind === "decimal"
+        ? undefined
+        : "must be a number from 0, or a share such as 0.5%",
+    (value) =>
+      isScalar(value)
+        ? String(value).trim().replace(/^[^%]+/, (number) => parseBound(number)?.text ?? number)
+        : value,
+  ),
+);
+
+export const duration: Kind<string> = checkedText(
+  (text) =>
+    /^\d{1,7} (minute|hour|day)s?$/.test(text)
+      ? undefined
+      : 'must be whole minutes, hours or days, such as "2 hours"',
+  (value) => asKeyword(asText(value)),
+);
+
+/** Spaces count in a pattern, so one of spaces alone is not blank. */
+export const pattern: Kind<string> = holding(
+  "literal",
+  normalized(
+    asText,
+    z.string({ error: "must be text. Quote a pattern that starts with [ or {" }).check(
+      z.minLength(1),
+    ),
+  ),
+);
+
+/** A number as it is spelt, where a JavaScript number would lose digits or zeros. */
+const speltNumber = described(
+  z.strictObject({
+    number: required(
+      z.string().check(z.refine((text) => isNumeric(parseBound(text)), "must be a number")),
+      "Its digits.",
+    ),
+  }),
+  "A listed number that keeps its spelling, such as `1.50`.",
+  "SpeltNumber",
+);
+
+export const values: Kind<(string | number | boolean | { number: string })[]> = listOf(
+  holding(
+    "literal",
+    z.union([z.string(), z.number(), z.boolean(), speltNumber], {
+      error: ({ input }) =>
+        input === null
+          ? 'lists NULL, which passes unless "allow_nulls" is false. If it is the word, quote it'
+          : "must list text, numbers or booleans",
+    }),
+  ),
+);
+
+/** Names, a mapping of names to types, or a list of names and such mappings. */
+export const typedColumns: Kind<Record<string, string | null>> = holding(
+  "column",
+  normalized(
+    (value) => {
+      if (isEmpty(value)) return value;
+      const entries = [value].flat().flatMap((entry): [unknown, unknown][] => {
+        if (!isMapping(entry)) return [[entry ?? "", null]];
+        // `{name: string}` is a column called name, and `{name: id}` is one called id.
+        const isSpeltOut = Array.isArray(value) && "name" in entry &&
+          Object.keys(entry).every((key) => key === "name" || key === "type") &&
+          ("type" in entry || !isColumnType(String(entry.name)));
+        return isSpeltOut ? [[entry.name, entry.type ?? null]] : Object.entries(entry);
+      });
+      return Object.fromEntries(entries);
+    },
+    z.record(
+      z.string().check(z.refine((name) => !nameProblem(name))),
+      z.nullable(
+        checkedText((type) =>
+          isColumnType(type)
+            ? undefined
+            : `${quoted(type)} is no Spark type, such as bigint or decimal(12, 2)`
+        ),
+      ),
+      { error: "must list names, or map names to types" },
+    ).check(z.refine((columns) => Object.keys(columns).length > 0, "names no column")),
+  ),
+  { isList: true },
+);
+
+/** A fixed date or timestamp. */
+export const moment: Kind<string> = checkedText((text) => {
+  const bound = parseBound(text);
+  return bound && !isNumeric(bound) && !isNow(bound)
+    ? undefined
+    : "must be a timestamp such as 2026-03-01T12:00:00Z";
+});
+
+export const count: Kind<number> = holding(
+  "scalar",
+  normalized(
+    (value) => isScalar(value) && /^\d+$/.test(String(value)) ? Number(value) : value,
+    z.int({ error: "must be a whole number from 0" }).check(
+      z.gte(0, "must be a whole number from 0"),
+    ),
+  ),
+);
+
+const rowsError =
+  "must give each table a list of rows, such as orders: [{ id: 1 }], or [] for none";
+
+export const rowsByTable: Kind<Record<string, Record<string, unknown>[]>> = holding(
+  "data",
+  z.record(
+    z.string(),
+    z.array(z.record(z.string(), z.unknown(), { error: rowsError }), { error: rowsError }),
+    { error: rowsError },
+  ),
 );

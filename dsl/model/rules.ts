@@ -1,41 +1,59 @@
 // Rules that span several fields of a test.
-import { isAbove, isNumeric, parseBound } from "./bounds.ts";
 import { quoted } from "../source/diagnostic.ts";
-import { z } from "./fields.ts";
 import type { Path } from "../source/located.ts";
-import type { DataTest } from "./model.gen.ts";
 import { nameKey } from "../sql/names.ts";
-import { tablesOf } from "./reads.ts";
+import { isAbove, isNumeric, parseBound } from "./bounds.ts";
 
-type Rule<Test> = z.core.$ZodCheck<Test>;
-type Limits = { max_violations?: number | string; warn_above?: number | string };
+type Refuse = (path: Path, message: string) => void;
 
-/** Runs whenever its own `fields` are valid, so that a fault elsewhere does not hide it. */
-function rule<Test>(
-  fields: (keyof Test)[],
-  check: (test: Test, refuse: (path: Path, message: string) => void) => void,
-): Rule<Test> {
-  return z.superRefine<Test>(
-    (test, context) =>
-      check(
-        test,
-        (path, message) => context.addIssue({ code: "custom", path: [...path], message }),
-      ),
-    { when: ({ issues }) => !issues.some(({ path }) => fields.includes(path?.[0] as keyof Test)) },
-  );
+export interface Rule<Test> {
+  /** It runs whenever these are valid, so that a fault elsewhere does not hide it. */
+  readonly fields: readonly string[];
+  readonly check: (test: Test, refuse: Refuse) => void;
 }
 
-/** Inside a pipeline the test's table would stand in for the one that it is meant to read. */
-export const targetIsNew: Rule<{ target: string }> = rule(["target"], (test, refuse) => {
-  const isRead = test.target &&
-    tablesOf(test as DataTest).some((table) => nameKey(table) === nameKey(test.target));
-  if (isRead) {
-    refuse(
-      ["target"],
-      "names a new table for the violations, so it cannot be one that the test reads",
-    );
-  }
-});
+type Limits = { max_violations?: number | string; warn_above?: number | string };
+
+function rule<Test>(fields: (keyof Test & string)[], check: Rule<Test>["check"]): Rule<Test> {
+  return { fields, check };
+}
+
+const ITSELF = "compares a table with itself, the same on both sides, so the test could never fail";
+
+function areSame(names: readonly string[], others: readonly string[]): boolean {
+  return names.every((name, index) => nameKey(name) === nameKey(others[index] ?? ""));
+}
+
+/** Letter case and spacing do not count, except within quotes. */
+function isSameSql(one = "", other = ""): boolean {
+  const [a, b] = [one, other].map((sql) =>
+    sql.replace(
+      /'[^']*'|"[^"]*"|[^'"]+/g,
+      (part) => /^['"]/.test(part) ? part : part.toLowerCase().replace(/\s/g, ""),
+    )
+  );
+  return a === b;
+}
+
+export const sourcesDiffer: Rule<{ source: [string, string] }> = rule(
+  ["source"],
+  (test, refuse) => {
+    if (areSame([test.source[0]], [test.source[1]])) refuse(["source"], ITSELF);
+  },
+);
+
+export const sidesDiffer: Rule<
+  & { source: string; reference: string }
+  & Partial<Record<"filter" | "reference_filter" | "aggregate" | "reference_aggregate", string>>
+> = rule(
+  ["source", "reference", "filter", "reference_filter", "aggregate", "reference_aggregate"],
+  (test, refuse) => {
+    const isSame = areSame([test.source], [test.reference]) &&
+      isSameSql(test.filter, test.reference_filter) &&
+      isSameSql(test.aggregate, test.reference_aggregate ?? test.aggregate);
+    if (isSame) refuse(["reference"], ITSELF);
+  },
+);
 
 export const levelsAscend: Rule<Limits> = rule(["max_violations", "warn_above"], (test, refuse) => {
   const { max_violations: max, warn_above: warn } = test;
@@ -81,32 +99,61 @@ export const boundsAscend: Rule<{ min_value?: string; max_value?: string }> = ru
   },
 );
 
-export const foreignKeysPair: Rule<{ source_columns: string[]; reference_columns: string[] }> =
-  rule(
-    ["source_columns", "reference_columns"],
-    ({ source_columns: keys, reference_columns: parents }, refuse) => {
-      if (keys.length === parents.length) return;
-      refuse(
-        ["reference_columns"],
-        `must be as long as "source_columns": it has ${parents.length}, not ${keys.length}`,
-      );
-    },
-  );
-
-export const lookupKeysPair: Rule<
-  { lookup_columns: string[]; lookup_key_columns?: string[]; lookup_result_columns: string[] }
-> = rule(["lookup_columns", "lookup_key_columns", "lookup_result_columns"], (test, refuse) => {
-  const keys = test.lookup_columns;
-  const { length } = test.lookup_key_columns ?? test.lookup_result_columns;
-  if (length === keys.length) return;
-  const mismatch = `must be as long as "lookup_columns": it has ${length}, not ${keys.length}`;
-  if (test.lookup_key_columns) return refuse(["lookup_key_columns"], mismatch);
-  refuse(
-    ["lookup_result_columns"],
-    `${mismatch}. If these are columns to fetch, name the lookup table's join columns: ` +
-      `"lookup_key_columns: [${keys.join(", ")}]"`,
-  );
+export const foreignKeysPair: Rule<
+  { source: string; reference: string; source_columns: string[]; reference_columns: string[] }
+> = rule(["source", "reference", "source_columns", "reference_columns"], (test, refuse) => {
+  const { source_columns: keys, reference_columns: parents } = test;
+  if (keys.length !== parents.length) {
+    refuse(
+      ["reference_columns"],
+      `must be as long as "source_columns": it has ${parents.length}, not ${keys.length}`,
+    );
+  } else if (areSame([test.source, ...keys], [test.reference, ...parents])) {
+    refuse(["reference"], ITSELF);
+  }
 });
+
+export const lookupKeysPair: Rule<{
+  source: string;
+  lookup_table: string;
+  lookup_columns: string[];
+  lookup_key_columns?: string[];
+  lookup_result_columns: string[];
+}> = rule(
+  ["source", "lookup_table", "lookup_columns", "lookup_key_columns", "lookup_result_columns"],
+  (test, refuse) => {
+    const { lookup_columns: keys, lookup_key_columns: named, lookup_result_columns: results } =
+      test;
+    const { length } = named ?? results;
+    const mismatch = `must be as long as "lookup_columns": it has ${length}, not ${keys.length}`;
+    if (length === keys.length) {
+      const isSame = !named && areSame([test.source, ...keys], [test.lookup_table, ...results]);
+      if (isSame) refuse(["lookup_table"], ITSELF);
+    } else if (named) refuse(["lookup_key_columns"], mismatch);
+    else {
+      refuse(
+        ["lookup_result_columns"],
+        `${mismatch}. If these are columns to fetch, name the lookup table's join columns: ` +
+          `"lookup_key_columns: [${keys.join(", ")}]"`,
+      );
+    }
+  },
+);
+
+export const periodHasTwoEnds: Rule<{ start_column: string; end_column: string }> = rule(
+  ["start_column", "end_column"],
+  ({ start_column, end_column }, refuse) => {
+    if (!areSame([start_column], [end_column])) return;
+    refuse(["end_column"], 'is "start_column" too, so no period could overlap');
+  },
+);
+
+export const nullsHaveExpectations: Rule<{ allow_nulls: boolean; expectations?: unknown }> = rule(
+  ["allow_nulls", "expectations"],
+  ({ allow_nulls, expectations }, refuse) => {
+    if (allow_nulls && !expectations) refuse(["allow_nulls"], 'needs "expectations" to apply to');
+  },
+);
 
 export const expectationNamesDiffer: Rule<{ expectations?: { name: string }[] }> = rule(
   [],

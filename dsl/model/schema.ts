@@ -1,161 +1,288 @@
 // The one definition of a test. `model.gen.ts` and the editors' JSON Schema are derived from it.
+import * as common from "./common_fields.ts";
+import { allow_nulls, column, filter, group_by, rows, source } from "./common_fields.ts";
+import { defaulted, described, ofReference, optional, required, z } from "./field.ts";
 import * as field from "./fields.ts";
-import { defaulted, described, optional, required, z } from "./fields.ts";
-import { isMapping, withoutEmpty } from "../source/located.ts";
-import { defaultTarget } from "../sql/names.ts";
+import * as phrase from "./phrases.ts";
 import * as rule from "./rules.ts";
 
-const base = {
-  name: required(field.text, "The test's name, unique within its flowgroup."),
-  type: required(z.literal("test"), "Marks the action as a test."),
-  target: defaulted(
-    field.newTable,
-    "",
-    "The table that holds the violations. Default: `tmp_test_<name>`.",
-  ),
-  description: defaulted(field.text, "", "The table's comment. Default: `Test: <test_type>`."),
-  on_violation: defaulted(field.action, "fail", "What a violation does to the pipeline update."),
-  test_id: optional(field.text, "The id under which results are reported."),
-  tags: optional(field.listOf(field.text), "Labels for `--select` and `--exclude`."),
-  depends_on: optional(
-    field.listOf(field.table),
-    "Tables that the test depends on. Changes no code.",
-  ),
-};
+type Fields<Shape extends z.core.$ZodShape> = z.output<z.ZodMiniObject<Shape>>;
 
-const source = required(field.table, "The table or view to check.");
-const filter = optional(
-  field.condition,
-  "A SQL condition: only source rows that meet it are checked.",
-);
-
-const rows = {
-  source,
-  filter,
-  max_violations: optional(
-    field.amount,
-    "The violations allowed: a count, or a share of the checked rows such as `0.5%`.",
-  ),
-  warn_above: optional(
-    field.amount,
-    "A level below `max_violations` above which the test only warns.",
-  ),
-};
-
-const expectation = z.strictObject({
-  name: required(field.text, "The expectation's name, unique within its test."),
-  expression: required(field.condition, "A SQL condition. A row violates it unless it is true."),
-  on_violation: base.on_violation,
-}, { error: 'must hold entries with a "name" and an "expression"' });
-described(expectation, "A named condition that every row must meet.", "Expectation");
-
-const expectations = z.array(
-  field.normalized((value) => isMapping(value) ? withoutEmpty(value) : value, expectation),
-  { error: "must be a list" },
-).check(z.minLength(1));
-
-function test<const Type extends string, Shape extends z.core.$ZodShape>(
-  type: Type,
-  description: string,
-  shape: Shape,
-): z.ZodMiniObject<typeof base & { test_type: z.ZodMiniLiteral<Type> } & Shape, z.core.$strict> {
-  const { name, type: kind, ...rest } = base;
-  const test_type = required(z.literal(type), description);
-  const schema = z.strictObject({ name, type: kind, test_type, ...shape, ...rest });
-  return described(schema.check(rule.targetIsNew as z.core.$ZodCheck<unknown>), description);
+export interface TestType<Shape extends z.core.$ZodShape = z.core.$ZodShape, Test = never> {
+  readonly summary: string;
+  /** Its own fields, beside those of every test. */
+  readonly fields: Shape;
+  readonly rules?: readonly rule.Rule<Test>[];
+  /** What a test of it demands, as `list` and reports say it. */
+  readonly words: (test: Test) => string;
 }
 
-export const testSchemas = {
-  row_count: test("row_count", "Two tables have the same number of rows.", {
-    source: required(field.twoTables, "The two tables or views to compare."),
-    filter,
-    tolerance: defaulted(
-      field.amount,
-      0,
-      "The difference allowed: a count, or a share of the first table's rows.",
-    ),
+function testType<Shape extends z.core.$ZodShape>(
+  definition: TestType<Shape, NoInfer<Fields<Shape>>>,
+): TestType<Shape> {
+  return definition;
+}
+
+export const testTypes = {
+  row_count: testType({
+    summary: "Two tables have the same number of rows.",
+    fields: {
+      source: required(field.twoTables, "The two tables or views to compare."),
+      filter,
+      tolerance: defaulted(
+        field.amount,
+        0,
+        "The difference allowed: a count, or a share of the first table's rows.",
+      ),
+    },
+    rules: [rule.sourcesDiffer],
+    words: ({ source, tolerance }) =>
+      `${source[0]} has as many rows as ${source[1]}${phrase.within(tolerance)}`,
   }),
 
-  uniqueness: test("uniqueness", "No two rows share a key.", {
-    ...rows,
-    columns: required(field.columns, "The columns whose combined value must be unique."),
-    allow_nulls: defaulted(
-      field.flag,
-      false,
-      "Whether keys with a NULL part are left out, and so may repeat.",
-    ),
-  }).check(rule.levelsAscend),
-
-  referential_integrity: test("referential_integrity", "Every foreign key has a parent row.", {
-    ...rows,
-    reference: required(field.table, "The table or view that holds the parent rows."),
-    source_columns: required(field.columns, "The foreign key in `source`."),
-    reference_columns: required(field.columns, "The key in `reference`, in the same order."),
-    allow_nulls: defaulted(field.flag, true, "Whether a key with a NULL part passes."),
-  }).check(rule.levelsAscend, rule.foreignKeysPair),
-
-  completeness: test("completeness", "Required columns are never NULL.", {
-    ...rows,
-    required_columns: required(field.columns, "The columns that must not be NULL."),
-  }).check(rule.levelsAscend),
-
-  range: test("range", "A column stays within inclusive bounds.", {
-    ...rows,
-    column: required(field.column, "The column to check."),
-    min_value: optional(field.bound, "The lowest number, date or timestamp allowed."),
-    max_value: optional(field.bound, "The highest number, date or timestamp allowed."),
-    allow_nulls: defaulted(field.flag, true, "Whether NULL passes."),
-  }).check(rule.levelsAscend, rule.boundsAscend),
-
-  schema_match: test("schema_match", "Two tables have the same columns and types.", {
-    source: required(field.threePartTable, "The table to check, as `catalog.schema.table`."),
-    reference: required(
-      field.threePartTable,
-      "The table with the expected schema, as `catalog.schema.table`.",
-    ),
+  uniqueness: testType({
+    summary: "No two rows share a key.",
+    fields: {
+      ...rows,
+      columns: required(field.columns, "The columns whose combined value must be unique."),
+      allow_nulls: defaulted(
+        field.flag,
+        false,
+        "Whether keys with a NULL part are left out, and so may repeat.",
+      ),
+    },
+    words: ({ columns }) => `${phrase.key(columns)} is unique`,
   }),
 
-  all_lookups_found: test("all_lookups_found", "Every row resolves against a lookup table.", {
-    ...rows,
-    lookup_table: required(field.table, "The table or view to look rows up in."),
-    lookup_columns: required(field.columns, "The key in `source`."),
-    lookup_key_columns: optional(field.columns, "The key in `lookup_table`, in the same order."),
-    lookup_result_columns: required(
-      field.columns,
-      "The key in `lookup_table` or, with `lookup_key_columns`, columns that must not be NULL.",
-    ),
-    allow_nulls: defaulted(field.flag, false, "Whether a key with a NULL part passes."),
-  }).check(rule.levelsAscend, rule.lookupKeysPair),
+  referential_integrity: testType({
+    summary: "Every foreign key has a parent row.",
+    fields: {
+      ...rows,
+      reference: required(field.table, "The table or view that holds the parent rows."),
+      source_columns: required(field.columns, "The foreign key in `source`."),
+      reference_columns: required(
+        ofReference(field.columns),
+        "The key in `reference`, in the same order.",
+      ),
+      allow_nulls: defaulted(field.flag, true, "Whether a key with a NULL part passes."),
+    },
+    rules: [rule.foreignKeysPair],
+    words: (test) =>
+      `${phrase.key(test.source_columns)} is found in ${test.reference}.${
+        phrase.key(test.reference_columns)
+      }`,
+  }),
 
-  custom_sql: test(
-    "custom_sql",
-    "A query returns no rows, or only rows that meet the expectations.",
-    {
+  completeness: testType({
+    summary: "Required columns are never NULL.",
+    fields: {
+      ...rows,
+      required_columns: required(field.columns, "The columns that must not be NULL."),
+    },
+    words: ({ required_columns: columns }) =>
+      `${phrase.listed(columns)} ${columns.length > 1 ? "are" : "is"} never NULL`,
+  }),
+
+  range: testType({
+    summary: "A column stays within inclusive bounds.",
+    fields: { ...rows, column, ...common.bounds, allow_nulls },
+    rules: [rule.boundsAscend],
+    words: (test) => `${test.column} is ${phrase.between(test)}`,
+  }),
+
+  schema_match: testType({
+    summary: "Two tables have the same columns and types.",
+    fields: {
+      source: required(field.threePartTable, "The table to check, as `catalog.schema.table`."),
+      reference: required(
+        field.threePartTable,
+        "The table with the expected schema, as `catalog.schema.table`.",
+      ),
+    },
+    rules: [rule.sidesDiffer],
+    words: ({ reference }) => `the columns and types are those of ${reference}`,
+  }),
+
+  all_lookups_found: testType({
+    summary: "Every row resolves against a lookup table.",
+    fields: {
+      ...rows,
+      lookup_table: required(field.table, "The table or view to look rows up in."),
+      lookup_columns: required(field.columns, "The key in `source`."),
+      lookup_key_columns: optional(
+        ofReference(field.columns),
+        "The key in `lookup_table`, in the same order.",
+      ),
+      lookup_result_columns: required(
+        ofReference(field.columns),
+        "The key in `lookup_table` or, with `lookup_key_columns`, columns that must not be NULL.",
+      ),
+      allow_nulls: defaulted(field.flag, false, "Whether a key with a NULL part passes."),
+    },
+    rules: [rule.lookupKeysPair],
+    words: (test) => `${phrase.key(test.lookup_columns)} is found in ${test.lookup_table}`,
+  }),
+
+  custom_sql: testType({
+    summary: "A query returns no rows, or only rows that meet the expectations.",
+    fields: {
       ...rows,
       source: optional(field.table, "The table or view that the query reads."),
       sql: required(field.query, "One Spark SQL query."),
       expectations: optional(
-        expectations,
+        common.expectations,
         "The conditions that judge each row. Without them, every row violates.",
       ),
+      allow_nulls: common.nullExpressions,
     },
-  ).check(rule.levelsAscend, rule.expectationNamesDiffer, rule.sharesHaveRows),
+    rules: [rule.expectationNamesDiffer, rule.sharesHaveRows, rule.nullsHaveExpectations],
+    words: ({ expectations }) =>
+      expectations
+        ? `the query's rows have ${phrase.allHold(expectations)}`
+        : "the query returns no row",
+  }),
 
-  custom_expectations: test("custom_expectations", "Every row meets the expectations.", {
-    ...rows,
-    expectations: required(expectations, "The conditions that judge each row."),
-  }).check(rule.levelsAscend, rule.expectationNamesDiffer),
+  custom_expectations: testType({
+    summary: "Every row meets the expectations.",
+    fields: {
+      ...rows,
+      expectations: required(common.expectations, "The conditions that judge each row."),
+      allow_nulls: common.nullExpressions,
+    },
+    rules: [rule.expectationNamesDiffer],
+    words: ({ expectations }) => phrase.allHold(expectations),
+  }),
+
+  accepted_values: testType({
+    summary: "A column holds only the listed values.",
+    fields: { ...rows, column, values: required(field.values, "The values allowed."), allow_nulls },
+    words: ({ column, values }) =>
+      `${column} is ${
+        phrase.listed(
+          values.map((each) => typeof each === "object" ? each.number : String(each)),
+          "or",
+        )
+      }`,
+  }),
+
+  matches: testType({
+    summary: "A column matches a regular expression.",
+    fields: {
+      ...rows,
+      column,
+      pattern: required(
+        field.pattern,
+        "A Java pattern. It may match any part of the value, so anchor it with `^` and `$`.",
+      ),
+      allow_nulls,
+    },
+    words: ({ column, pattern }) => `${column} matches ${pattern}`,
+  }),
+
+  not_empty: testType({
+    summary: "A table has at least one row.",
+    fields: { source, filter },
+    words: () => "there is a row",
+  }),
+
+  freshness: testType({
+    summary: "A table has a recent row.",
+    fields: {
+      source,
+      filter,
+      column: required(field.column, "A column of dates or timestamps, which may be held as text."),
+      max_age: required(field.duration, "How old its latest value may be, such as `2 hours`."),
+      group_by,
+    },
+    words: ({ column, max_age }) => `the latest ${column} is at most ${max_age} old`,
+  }),
+
+  reconciles: testType({
+    summary: "An aggregate agrees between two tables.",
+    fields: {
+      source,
+      filter,
+      aggregate: required(field.condition, "A SQL aggregate over `source`, such as `sum(amount)`."),
+      ...common.comparison,
+      reference_aggregate: optional(
+        ofReference(field.condition),
+        "The aggregate over `reference`. Default: the same.",
+      ),
+      tolerance: defaulted(
+        field.difference,
+        "0",
+        "The difference allowed: a number, in days for dates, or a share of the source's value.",
+      ),
+      group_by,
+    },
+    rules: [rule.sidesDiffer],
+    words: (test) =>
+      `${test.aggregate} equals ${test.reference_aggregate ?? "that"} of ${test.reference}${
+        phrase.within(test.tolerance)
+      }`,
+  }),
+
+  same_rows: testType({
+    summary: "Two tables hold the same rows, as often.",
+    fields: {
+      ...rows,
+      ...common.comparison,
+      columns: optional(
+        field.columns,
+        "The columns to compare. Default: all, which both tables must have in one order.",
+      ),
+    },
+    rules: [rule.sidesDiffer],
+    words: ({ columns, reference }) =>
+      `the rows${columns ? ` of ${phrase.key(columns)}` : ""} are those of ${reference}`,
+  }),
+
+  no_overlap: testType({
+    summary: "No period starts inside an earlier one.",
+    fields: {
+      ...rows,
+      start_column: required(field.column, "Where a period starts. It includes its start."),
+      end_column: required(field.column, "Where it ends. It excludes its end, and NULL is open."),
+      group_by,
+    },
+    rules: [rule.periodHasTwoEnds],
+    words: (test) => `periods from ${test.start_column} to ${test.end_column} do not overlap`,
+  }),
+
+  has_columns: testType({
+    summary: "A table has these columns, with these types.",
+    fields: {
+      source,
+      filter,
+      columns: required(field.typedColumns, "The columns, each with its type, or null for any."),
+    },
+    words: ({ columns }) =>
+      `there is ${
+        phrase.listed(
+          Object.entries(columns).map(([name, type]) => type ? `${name} (${type})` : name),
+        )
+      }`,
+  }),
 };
 
-export type ParsedTest = z.output<typeof testSchemas[keyof typeof testSchemas]>;
+export type TestTypeName = keyof typeof testTypes;
 
-export const expectationKeys: string[] = Object.keys(expectation.shape);
+export const TEST_TYPES = Object.keys(testTypes) as TestTypeName[];
 
-/** Fills in the defaults that depend on other fields. */
-export function completed(test: ParsedTest): ParsedTest {
-  test.target ||= defaultTarget(test.name);
-  test.description ||= `Test: ${test.test_type}`;
-  // Listed expectations carry their own actions, so equal tests get equal models.
-  if ("expectations" in test) test.on_violation = "fail";
-  return test;
+export type ParsedTest = {
+  [Type in TestTypeName]:
+    & { name: string; type: "test"; test_type: Type }
+    & Fields<typeof testTypes[Type]["fields"]>
+    & Fields<typeof common.everyTest>;
+}[TestTypeName];
+
+function schemaOf(type: TestTypeName): z.ZodMiniObject {
+  const { summary, fields } = testTypes[type];
+  const test_type = described(z.literal(type), summary);
+  const shape = { name: common.name, type: common.type, test_type, ...fields, ...common.everyTest };
+  return described(z.strictObject(shape), summary);
 }
+
+export const testSchemas = Object.fromEntries(
+  TEST_TYPES.map((type) => [type, schemaOf(type)]),
+) as Record<TestTypeName, z.ZodMiniObject>;

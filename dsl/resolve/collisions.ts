@@ -2,7 +2,8 @@
 import { quoted } from "../source/diagnostic.ts";
 import type { Located, Problems } from "../source/located.ts";
 import { nameKey } from "../sql/names.ts";
-import type { Flowgroup, Resolved } from "./resolve.ts";
+import type { Flowgroup } from "../model/flowgroup.ts";
+import type { Resolved } from "./resolve.ts";
 
 type Claimant = Flowgroup & Partial<Resolved>;
 type Claims = Map<string, Located | undefined>;

@@ -4,7 +4,8 @@ import { type Diagnostic, formatDiagnostic } from "../source/diagnostic.ts";
 import { draftsIn } from "./drafts.ts";
 import { definitionDocument, type FlowgroupDefinition } from "../builders/flowgroup.ts";
 import { type Located, Problems } from "../source/located.ts";
-import { type Flowgroup, resolveFlowgroup } from "./resolve.ts";
+import type { Flowgroup } from "../model/flowgroup.ts";
+import { resolveFlowgroup } from "./resolve.ts";
 import { Tokens } from "./tokens.ts";
 import { readYaml } from "../source/yaml.ts";
 

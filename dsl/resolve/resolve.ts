@@ -10,23 +10,10 @@ import {
   mapStrings,
   type Problems,
 } from "../source/located.ts";
+import type { Flowgroup } from "../model/flowgroup.ts";
 import type { DataTest } from "../model/model.gen.ts";
 import type { Tokens } from "./tokens.ts";
 import { reportMissing, validateTest } from "./validate.ts";
-
-/** A validated flowgroup, with its tokens resolved. */
-export interface Flowgroup {
-  /** The pipeline that runs the tests. */
-  readonly pipeline: string;
-  /** The flowgroup's name, which names the generated file. */
-  readonly flowgroup: string;
-  /** The tests. */
-  readonly actions: readonly DataTest[];
-  /** The file that declares it, which the generated file's header names. */
-  readonly file: string;
-  /** Whether Lakehouse Plumber generates other actions for it, and so owns `<flowgroup>.py`. */
-  readonly sharedWithLhp: boolean;
-}
 
 /** A flowgroup with the places of its parts, for the checks that span a project. */
 export interface Resolved extends Flowgroup {

@@ -1,5 +1,4 @@
 // Holds one test action to the schema, and words what is wrong with it.
-import { compilingParser } from "../model/compiled.ts";
 import { nearMiss, quoted, suggestion, unknown } from "../source/diagnostic.ts";
 import { asAction, asKeyword, type z } from "../model/fields.ts";
 import {
@@ -11,22 +10,20 @@ import {
   withoutEmpty,
 } from "../source/located.ts";
 import type { DataTest, Expectation } from "../model/model.gen.ts";
-import { completed, expectationKeys, testSchemas } from "../model/schema.ts";
+import { fieldsOf } from "../model/kinds.ts";
+import { parseTest } from "../model/parse_test.ts";
+import { TEST_TYPES } from "../model/schema.ts";
 import { hasSubquery } from "../sql/text.ts";
 
 type TestType = DataTest["test_type"];
 
-const TEST_TYPES = Object.keys(testSchemas) as TestType[];
-
-const PARSERS = new Map(TEST_TYPES.map((type) => [type, compilingParser(testSchemas[type])]));
-
 export function keysOf(type: TestType): string[] {
-  return Object.keys(testSchemas[type].shape);
+  return [...fieldsOf(type).keys()];
 }
 
 export function testTypeOf(action: Located, problems: Problems): TestType | undefined {
   const type = asKeyword(childOf(action.value, "test_type")) as TestType;
-  if (PARSERS.has(type)) return type;
+  if (TEST_TYPES.includes(type)) return type;
   const written = action.at("test_type");
   if (isEmpty(written.value)) {
     reportMissing(action, "test_type", problems, `Use one of ${TEST_TYPES.join(", ")}.`);
@@ -55,14 +52,14 @@ export function validateTest(
   const input = fields.type === "test" && fields.test_type === test_type
     ? fields
     : { ...fields, type: "test", test_type };
-  const { data, error } = PARSERS.get(test_type)!(input);
+  const { test, issues } = parseTest(test_type, input);
   warnOfActions(action, problems);
-  if (data && "expectations" in data) warnOfSubqueries(data.expectations, action, problems);
-  if (data) return completed(data);
-  const issues = error.issues.filter(({ path }) => !reported.includes(path.join(".")));
-  const keysAt = ([key]: Path): string[] =>
-    key === "expectations" ? expectationKeys : keysOf(test_type);
-  reportIssues(issues, action, keysAt, problems);
+  if (test && "expectations" in test) warnOfSubqueries(test.expectations, action, problems);
+  if (test) return test;
+  const kinds = fieldsOf(test_type);
+  const keysAt = ([key]: Path): string[] => [...(kinds.get(String(key))?.entry ?? kinds).keys()];
+  const unreported = issues.filter(({ path }) => !reported.includes(path.join(".")));
+  reportIssues(unreported, action, keysAt, problems);
 }
 
 /** Words a schema's issues with `root`. `keysAt` gives the keys of the mapping at a path. */
@@ -125,25 +122,15 @@ function warnOfSubqueries(
 }
 
 function warnOfActions(action: Located, problems: Problems): void {
-  const chosenBy = (owner: Located): string | undefined => {
-    const value = childOf(owner.value, "on_violation");
-    if (isEmpty(value) || asAction(value)) return asAction(value);
-    const written = owner.at("on_violation");
-    const hint = suggestion(String(written.value), ["warn", "drop"], "Use fail, warn or drop.");
-    problems.warn(
-      written,
-      `Unknown on_violation ${quoted(written.value)} is taken as "fail". ${hint}`,
-    );
-    return "fail";
-  };
-  const overall = chosenBy(action);
   const list = childOf(action.value, "expectations");
-  if (!Array.isArray(list)) return;
-  const listed = list.map((_, index) => chosenBy(action.at("expectations", index)) ?? "fail");
-  if (overall && listed.some((each) => each !== overall)) {
+  const listed = Array.isArray(list) ? list.map((_, i) => action.at("expectations", i)) : [];
+  for (const owner of [action, ...listed]) {
+    const value = childOf(owner.value, "on_violation");
+    if (isEmpty(value) || asAction(value)) continue;
+    const hint = suggestion(String(value), ["warn", "drop"], "Use fail, warn or drop.");
     problems.warn(
-      action.at("on_violation"),
-      '"on_violation" has no effect here: each expectation has its own, which defaults to "fail".',
+      owner.at("on_violation"),
+      `Unknown on_violation ${quoted(value)} is taken as "fail". ${hint}`,
     );
   }
 }

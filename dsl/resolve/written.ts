@@ -3,7 +3,7 @@ import { quoted } from "../source/diagnostic.ts";
 import { type Draft, draftsIn } from "./drafts.ts";
 import { asAction, asKeyword } from "../model/fields.ts";
 import { type Located, type Problems, withoutEmpty } from "../source/located.ts";
-import { expectationKeys } from "../model/schema.ts";
+import { fieldsOf } from "../model/kinds.ts";
 import { keysOf, reportUnknownKey, testTypeOf } from "./validate.ts";
 
 export type Fields = Record<string, unknown>;
@@ -66,10 +66,8 @@ function writtenTest(action: Located, problems: Problems): Fields[] {
   if (test.name === undefined) problems.error(action, '"name" is missing or empty.');
   if (test.expectations !== undefined) {
     test.expectations = problems.itemsOf(action.at("expectations")).map((each) =>
-      checked(each, expectationKeys)
+      checked(each, [...fieldsOf(test_type).get("expectations")?.entry?.keys() ?? []])
     );
-    // It has no effect in YAML, but a builder would pass it on to the expectations.
-    delete test.on_violation;
   }
   return [test];
 }

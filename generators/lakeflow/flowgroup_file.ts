@@ -2,7 +2,7 @@
 import { outputPath } from "../../dsl/resolve/collisions.ts";
 import type { DataTest } from "../../dsl/model/model.gen.ts";
 import { claimName, plainWord, sparkName } from "../../dsl/sql/names.ts";
-import type { Flowgroup } from "../../dsl/resolve/resolve.ts";
+import type { Flowgroup } from "../../dsl/model/flowgroup.ts";
 import { spark } from "../plan/dialect.ts";
 import { planTest } from "../plan/plan.ts";
 import {
@@ -51,7 +51,7 @@ export function flowgroupFile(flowgroup: Flowgroup, { hasReporting = false } = {
   );
   return {
     path: outputPath(flowgroup),
-    text: [header(flowgroup.file) + PREAMBLE, ...tables].join("\n\n"),
+    text: [header(flowgroup.file, outputPath(flowgroup)) + PREAMBLE, ...tables].join("\n\n"),
   };
 }
 

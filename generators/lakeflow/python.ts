@@ -45,10 +45,11 @@ export function docstring(text: string): string {
   return `"""${escape(text).replace(/^[\s"]|[\s"]$|"(?="")/g, escapeCharacter)}"""`;
 }
 
-export function header(sourceFile: string): string {
-  // Python would take "coding=…" on the first line for the file's encoding.
-  const source = escape(sourceFile).replace(/(?<=coding)[:=]/g, escapeCharacter);
-  return `${SIGNATURE} from ${source}. Do not edit.\n`;
+/** The second line ties the file to its path, so that a copy under another name is left alone. */
+export function header(sourceFile: string, path: string): string {
+  // Python would take "coding=…" on the first two lines for the file's encoding.
+  const comment = (text: string): string => escape(text).replace(/(?<=coding)[:=]/g, escapeCharacter);
+  return `${SIGNATURE} from ${comment(sourceFile)}. Do not edit.\n# Path: ${comment(path)}\n`;
 }
 
 /** Plain data, with one item a line. */

@@ -1,4 +1,4 @@
-import { type Bound, isNow } from "../../dsl/model/bounds.ts";
+import { type Constant, isNow } from "../../dsl/model/bounds.ts";
 import { nameParts, sparkIdentifier, sparkName } from "../../dsl/sql/names.ts";
 import { escapeVariables, parenthesized, sqlString } from "../../dsl/sql/text.ts";
 
@@ -12,7 +12,7 @@ export interface Dialect {
   /** A query for a table's `column_name` and `full_data_type`. A missing table has no rows. */
   columnsOf(table: string): string;
   text(value: string): string;
-  constant(value: Bound): string;
+  constant(value: Constant): string;
   /** One of Spark's functions. */
   call(name: "isnan" | "rlike" | "startswith" | "string" | "typeof", ...args: string[]): string;
   /** Compares values whose types only the data knows. */
@@ -44,7 +44,7 @@ export const spark: Dialect = {
       `WHERE table_catalog = ${catalog} AND table_schema = ${schema} AND table_name = ${name}`;
   },
   text: sqlString,
-  constant(value: Bound): string {
+  constant(value: Constant): string {
     if (value.kind === "decimal" || isNow(value)) return value.text;
     return value.kind === "double"
       ? `${value.text}D`

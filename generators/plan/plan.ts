@@ -51,6 +51,8 @@ function checkOf(test: DataTest, sql: Dialect): Check {
       return customSql(test, sql);
     case "custom_expectations":
       return customExpectations(test, sql);
+    default:
+      throw new Error(`${test.test_type} has no query yet.`);
   }
 }
 

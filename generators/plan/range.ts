@@ -1,10 +1,10 @@
-import { type Bound, DECIMAL_DIGITS, isNumeric, parseBound } from "../../dsl/model/bounds.ts";
+import { type Constant, DECIMAL_DIGITS, isNumeric, parseBound } from "../../dsl/model/bounds.ts";
 import type { RangeTest } from "../../dsl/model/model.gen.ts";
 import type { Dialect } from "./dialect.ts";
 import { type Check, violatingRows } from "./check.ts";
 
 /** A bound, and how a value inside the range compares with it. */
-type Side = { bound: Bound; inside: "<=" | ">=" };
+type Side = { bound: Constant; inside: "<=" | ">=" };
 
 /**
  * The column's type is unknown here, and Spark's implicit casts round, truncate or throw, by type

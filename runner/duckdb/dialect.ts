@@ -1,4 +1,4 @@
-import { type Bound, isNow } from "../../dsl/model/bounds.ts";
+import { type Constant, isNow } from "../../dsl/model/bounds.ts";
 import { nameParts } from "../../dsl/sql/names.ts";
 import type { Dialect } from "../../generators/plan/dialect.ts";
 import { MissingTable } from "../samples/sample_files.ts";
@@ -111,7 +111,7 @@ function fieldsIfAny(table: string, tables: Translator.Tables): readonly Field[]
   }
 }
 
-function constant(bound: Bound): Value {
+function constant(bound: Constant): Value {
   if (isNow(bound)) return FUNCTIONS.get(`current_${bound.kind}`)!(bound.text, []);
   return bound.kind === "decimal" ? numberLiteral(bound.text) : typed(text(bound.text), bound.kind);
 }

@@ -22,9 +22,11 @@ export function printModel() {
     if (schema.const) return JSON.stringify(schema.const);
     if (schema.enum) return schema.enum.map((value) => JSON.stringify(value)).join(" | ");
     if (schema.anyOf) return schema.anyOf.map(typeOf).join(" | ");
+    if (Array.isArray(schema.type)) return schema.type.join(" | ");
+    if (schema.propertyNames) return `Record<string, ${typeOf(schema.additionalProperties)}>`;
     if (schema.prefixItems) return `[${schema.prefixItems.map(typeOf).join(", ")}]`;
-    if (schema.items) return `${typeOf(schema.items)}[]`;
-    return schema.type === "integer" ? "number" : schema.type;
+    if (schema.items) return `${typeOf(schema.items).replace(/.* \| .*/, "($&)")}[]`;
+    return schema.type === "integer" ? "number" : schema.type ?? "unknown";
   };
   const names = Object.entries(testSchemas).map(([type, schema]) =>
     declare(

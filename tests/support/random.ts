@@ -1,4 +1,5 @@
 // Seeded random values, and random tests made of them.
+import { escapeTokens } from "../../dsl/resolve/tokens.ts";
 import { sqlString } from "../../dsl/sql/text.ts";
 
 const FRAGMENTS = [
@@ -68,14 +69,11 @@ export class Random {
   }
 }
 
-/** Text as users write it so that it holds no token. */
-export function literally(text) {
-  return text.replaceAll("${", () => "$${");
-}
+export const literally = escapeTokens;
 
 /** For each builder, random options with awkward text in every text field. */
 export function randomOptions(random) {
-  const text = () => literally(random.text().replaceAll("%{", "%"));
+  const text = () => literally(random.text());
   const name = () => `\`${random.text().replace(/[{`]/g, (mark) => mark === "`" ? "``" : "(")}\``;
   const table = () => `lake.${name()}.${random.pick(["orders", name()])}`;
   const columns = (count) =>

@@ -2,7 +2,7 @@
 // source, so a module that the hook imported from there would run twice.
 import { nameParts } from "../../../dsl/sql/names.ts";
 import { HOOK_NAME, type Reporting } from "../../../dsl/model/reporting.ts";
-import type { Flowgroup } from "../../../dsl/resolve/resolve.ts";
+import type { Flowgroup } from "../../../dsl/model/flowgroup.ts";
 import { spark } from "../../plan/dialect.ts";
 import type { GeneratedFile } from "../flowgroup_file.ts";
 import { planTest } from "../../plan/plan.ts";
