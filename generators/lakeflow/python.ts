@@ -48,7 +48,8 @@ export function docstring(text: string): string {
 /** The second line ties the file to its path, so that a copy under another name is left alone. */
 export function header(sourceFile: string, path: string): string {
   // Python would take "coding=…" on the first two lines for the file's encoding.
-  const comment = (text: string): string => escape(text).replace(/(?<=coding)[:=]/g, escapeCharacter);
+  const comment = (text: string): string =>
+    escape(text).replace(/(?<=coding)[:=]/g, escapeCharacter);
   return `${SIGNATURE} from ${comment(sourceFile)}. Do not edit.\n# Path: ${comment(path)}\n`;
 }
 

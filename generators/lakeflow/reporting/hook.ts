@@ -68,7 +68,9 @@ export function hookFiles(
     );
     return [{
       path: `${pipeline}/${HOOK_NAME}.py`,
-      text: `${header(file)}\n${runtime}\n\n\n${constants}\n\n${REGISTRATION}`,
+      text: `${
+        header(file, `${pipeline}/${HOOK_NAME}.py`)
+      }\n${runtime}\n\n\n${constants}\n\n${REGISTRATION}`,
     }];
   });
 }
