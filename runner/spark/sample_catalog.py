@@ -101,7 +101,8 @@ def _mentions(
         start, stop = node.origin().startIndex().get(), node.origin().stopIndex().get()
         is_catalog = name[-2:] == ("information_schema", "columns")
         described = _described(parent) if is_catalog else None
-        yield Mention(start, stop, name, _needs_alias(query[:start], parent), described)
+        needs_alias = _needs_alias(query[:start], query[stop + 1 :], parent)
+        yield Mention(start, stop, name, needs_alias, described)
     for inner in _items(node.innerChildren()):
         own = {(inner.alias().lower(),)} if kind == "UnresolvedWith" else set()
         is_recursive = bool(own) and node.allowRecursion()
@@ -113,11 +114,13 @@ def _mentions(
         yield from _mentions(query, child, node, defined)
 
 
-def _needs_alias(before: str, parent: Any) -> bool:
+def _needs_alias(before: str, after: str, parent: Any) -> bool:
     """A view must answer to its table's name, unless it has an alias or can take none."""
-    if re.search(r"\btable\s*$", before, re.IGNORECASE):
-        return False
-    return not re.search("Alias|Sample", parent.nodeName() if parent else "")
+    return not (
+        (parent and "Alias" in parent.nodeName())
+        or re.search(r"(?i)\btable\s*$", before)
+        or re.match(r"(?i)\s*tablesample\b", after)
+    )
 
 
 def _described(parent: Any) -> Name:

@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 import shutil
 import signal
 import sys
@@ -67,11 +66,9 @@ class Worker:
 
 
 def failure(error: Exception) -> dict[str, Any]:
-    """The cause, without the query plan and the stack that follow it."""
-    text = str(getattr(error, "java_exception", error)).strip()
     status = getattr(error, "getGrpcStatusCode", None)
     return {
-        "message": re.split(r";? SQLSTATE|\n\s*(?:JVM stack|== SQL|at )|;\n", text)[0],
+        "message": str(getattr(error, "java_exception", error)),
         "kind": status().name if status else type(error).__name__,
     }
 

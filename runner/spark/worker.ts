@@ -6,6 +6,7 @@ import { text } from "node:stream/consumers";
 import { DefinitionError } from "../../dsl/source/diagnostic.ts";
 import { onInterrupt, scratchFolder } from "../scratch.ts";
 import { $ } from "../subprocess.ts";
+import { causeIn } from "./messages.ts";
 import sampleCatalog from "./sample_catalog.py" with { type: "text" };
 import script from "./worker.py" with { type: "text" };
 
@@ -36,8 +37,9 @@ export async function startWorker(hide: (text: string) => string): Promise<Spark
   const calls: PromiseWithResolvers<unknown>[] = [];
   createInterface(Readable.from(child.stdout())).on("line", (line) => {
     const { number, result, failure } = JSON.parse(line);
-    if (failure) calls[number].reject(new PythonError(hide(failure.message), failure.kind));
-    else calls[number].resolve(result);
+    if (failure) {
+      calls[number].reject(new PythonError(causeIn(hide(failure.message)), failure.kind));
+    } else calls[number].resolve(result);
   });
   // Java shares the log, so its end shows that both processes are gone.
   const ended = Promise.all([text(child.stderr()), child]);
