@@ -34,7 +34,9 @@ export type SqlType =
   | Decimal
   | { readonly kind: "array"; readonly element: SqlType }
   | { readonly kind: "map"; readonly key: SqlType; readonly value: SqlType }
-  | { readonly kind: "struct"; readonly fields: readonly Field[] };
+  | { readonly kind: "struct"; readonly fields: readonly Field[] }
+  // One that can be named, shown and tested for NULL, but not computed on, such as a VARIANT.
+  | { readonly kind: "opaque"; readonly name: string };
 
 export interface Field {
   readonly name: string;
@@ -87,6 +89,8 @@ export function isNested(type: SqlType): boolean {
 export function sparkType(type: SqlType): string {
   if (typeof type === "string") return type;
   switch (type.kind) {
+    case "opaque":
+      return type.name;
     case "decimal":
       return `decimal(${type.precision},${type.scale})`;
     case "array":
@@ -107,6 +111,8 @@ export function asMoment(sql: string, type: SqlType): string {
 export function duckdbType(type: SqlType): string {
   if (typeof type === "string") return HOLDERS[type];
   switch (type.kind) {
+    case "opaque":
+      return HOLDERS.string;
     case "decimal":
       return `DECIMAL(${type.precision},${type.scale})`;
     case "array":
