@@ -1,0 +1,163 @@
+// Expands a flowgroup's declared tables to ordinary tests.
+import { asAction, listOf, text } from "../model/fields.ts";
+import type { TableShape } from "../model/flowgroup.ts";
+import type { DataTest } from "../model/model.gen.ts";
+import type { Variables } from "../resolve/tokens.ts";
+import { validateTest } from "../resolve/validate.ts";
+import { quoted } from "../source/diagnostic.ts";
+import { isEmpty, type Located, mapStrings, Problems } from "../source/located.ts";
+import { nameKey } from "../sql/names.ts";
+import { Assembled, type Parts } from "./assembled.ts";
+import { type Declaration, readDeclaration } from "./declaration.ts";
+import { derivedTarget, distinctNames, nameOf, prefixesOf } from "./names.ts";
+import { DeclaredNames } from "./references.ts";
+import { type Rule, rulesOf, typesOf } from "./rules.ts";
+
+export interface TableScope {
+  readonly flowgroup: string;
+  readonly problems: Problems;
+  readonly variables: Variables;
+  /** `value` with its variables and tokens resolved. */
+  expand(value: Located, report: (at: Located, problem: string) => void): Located;
+}
+
+export interface ExpandedTables {
+  /** Validated, each with the rule that it comes from. */
+  readonly tests: readonly { readonly test: DataTest; readonly at: Located }[];
+  readonly shapes: readonly TableShape[];
+}
+
+interface ResolvedTable extends Declaration {
+  /** The places whose tokens have been reported, and which get no second message. */
+  readonly unresolved: readonly Located[];
+  written(at: Located): unknown;
+}
+
+export function expandTables(items: readonly Located[], scope: TableScope): ExpandedTables {
+  const { problems } = scope;
+  const names = new DeclaredNames(problems);
+  const tables = items.flatMap((item) => resolveTable(item, scope) ?? [])
+    .filter(({ name }) => names.add(name));
+  const prefixes = prefixesOf(tables.map(({ name, written }) => String(written(name))));
+  const planned = tables.flatMap((table, index) => {
+    const rules = rulesOf(table, { problems, names, written: table.written });
+    return rules.map((rule) => ({
+      table,
+      rule,
+      name: nameOf(prefixes[index], ...rule.label),
+      identity: () => [
+        table.written(table.name),
+        rule.label,
+        rule.fields?.test_type && table.written(rule.at),
+      ],
+    }));
+  });
+  const unnamed = planned.filter(({ rule }) => isEmpty(rule.fields?.name));
+  distinctNames(unnamed).forEach((name, index) => unnamed[index].name = name);
+
+  const said = new Set<string>();
+  const tests = planned.flatMap(({ table, rule, name }) => {
+    const at = assemble(rule, table, name);
+    const test = validateOnce(at, table, problems, said);
+    if (!test) return [];
+    if (isEmpty(rule.fields?.name) && isEmpty(rule.fields?.target)) {
+      test.target = derivedTarget(scope.flowgroup, name);
+    }
+    return [{ test, at }];
+  });
+  return { tests, shapes: tables.map(shapeOf) };
+}
+
+function resolveTable(item: Located, scope: TableScope): ResolvedTable | undefined {
+  const { problems, variables } = scope;
+  const unresolved: Located[] = [];
+  const expand = (value: Located): Located =>
+    scope.expand(value, (at, problem) => {
+      problems.error(at, problem);
+      unresolved.push(at);
+    });
+  const before = problems.diagnostics.length;
+  const table = readDeclaration(expand(item), problems);
+  if (!table) return undefined;
+  const parts = table.columns.length + table.checks.length + table.tests.length;
+  if (!table.key && parts === 0 && problems.diagnostics.length === before) {
+    problems.error(
+      table.name,
+      `Nothing is checked of ${quoted(table.name.value)}. ` +
+        'Give it "key", "columns", "checks" or "tests".',
+    );
+  }
+  const seen = new Map<string, Located>();
+  const columns = table.columns.map((column) => {
+    const name = String(column.name.value).includes("{") ? expand(column.name) : column.name;
+    const key = nameKey(String(name.value));
+    if (seen.has(key)) {
+      problems.error(name, `The column ${quoted(name.value)} is declared twice.`, seen.get(key));
+    }
+    seen.set(key, name);
+    return { ...column, name };
+  });
+  const written = ({ path }: Located): unknown =>
+    mapStrings(
+      item.at(...path.slice(item.path.length)).value,
+      (text) => variables.expand(text).text,
+    );
+  return { ...table, columns, unresolved, written };
+}
+
+/** The nearest `on_violation` and `store_failures` win, and tags add up. */
+function assemble(rule: Rule, table: Declaration, name: string): Assembled {
+  const { at, type, fields = {}, columns = [] } = rule;
+  const own = (key: string): Located | undefined => isEmpty(fields[key]) ? undefined : at.at(key);
+  const actions = new Set(columns.map(({ on_violation }) => asAction(on_violation?.value)));
+  const parts: Parts = {
+    source: table.name,
+    on_violation: own("on_violation") ??
+      (actions.size === 1 ? columns[0].on_violation : undefined) ??
+      table.on_violation,
+    store_failures: own("store_failures") ?? table.store_failures,
+    tags: allTags([table.tags, ...columns.map(({ tags }) => tags), own("tags")]),
+    ...rule.parts,
+  };
+  const value: Record<string, unknown> = { ...fields, type: "test", test_type: type };
+  if (isEmpty(value.name)) value.name = name;
+  for (const key in parts) if (parts[key]) value[key] = parts[key].value;
+  return new Assembled(at, parts, value);
+}
+
+const textList = listOf(text);
+
+/** The tags of all the lists, or the first list that is faulty. */
+function allTags(lists: (Located | undefined)[]): Located | undefined {
+  const given = lists.filter((list) => list !== undefined);
+  if (given.length < 2) return given[0];
+  const tags = given.map(({ value }) => textList.safeParse(value).data);
+  return given[tags.indexOf(undefined)] ?? given[0].holding([...new Set(tags.flat())]);
+}
+
+/** A fault in a part that several tests share is reported once. */
+function validateOnce(
+  action: Assembled,
+  { unresolved }: ResolvedTable,
+  problems: Problems,
+  said: Set<string>,
+): DataTest | undefined {
+  const found = new Problems();
+  const test = validateTest(action, found, []);
+  if (unresolved.some((at) => action.includes(at))) return undefined;
+  for (const diagnostic of found.diagnostics) {
+    const message = action.reworded(diagnostic.message);
+    const key = JSON.stringify([diagnostic.place, message]);
+    if (!said.has(key)) problems.diagnostics.push({ ...diagnostic, message });
+    said.add(key);
+  }
+  return test;
+}
+
+function shapeOf({ name, key, columns }: Declaration): TableShape {
+  return {
+    name: String(name.value),
+    ...key && { key: [key.value].flat().map(String) },
+    columns: typesOf(columns) as TableShape["columns"],
+  };
+}

@@ -1,0 +1,48 @@
+// The names of a declared table's tests. No token is resolved in them, so no environment shows.
+import type { DataTest } from "../model/model.gen.ts";
+import { defaultTarget, fingerprint, nameParts } from "../sql/names.ts";
+
+/** The words of `parts`, joined by `_`. */
+export function nameOf(...parts: string[]): string {
+  return parts.join("_").match(/[\p{L}\p{M}\p{N}_]+/gu)?.join("_") ?? "";
+}
+
+export function lastPart(table: string): string {
+  return nameParts(table).at(-1)?.text ?? table;
+}
+
+/** For each table its last name part, then the parts in which others of that name differ. */
+export function prefixesOf(tables: readonly string[]): string[] {
+  const reversed = tables.map((table) => nameParts(table).map(({ text }) => text).reverse());
+  const namesakes = Map.groupBy(reversed, ([last]) => last?.toLowerCase());
+  return reversed.map((parts) => {
+    const others = namesakes.get(parts[0]?.toLowerCase())!;
+    return nameOf(...parts.filter((part, i) => i === 0 || others.some((each) => each[i] !== part)));
+  });
+}
+
+export interface WantedName {
+  readonly name: string;
+  /** What tells the test from another that wants the same name. */
+  identity(): unknown;
+}
+
+/** Where several want one name, each gets a tag, so that none depends on their order. */
+export function distinctNames(wanted: readonly WantedName[]): string[] {
+  const rivals = Map.groupBy(wanted, ({ name }) => name.toLowerCase());
+  return wanted.map(({ name, identity }) =>
+    rivals.get(name.toLowerCase())!.length === 1
+      ? name
+      : `${name}_${fingerprint(JSON.stringify(identity()))}`
+  );
+}
+
+/** Two flowgroups of a pipeline may each declare an `orders`, so their tests' tables say which. */
+export function derivedTarget(flowgroup: string, testName: string): string {
+  return defaultTarget(`${flowgroup}__${testName}`);
+}
+
+/** Whether the user named the test's table. */
+export function hasOwnTarget({ name, target }: DataTest, flowgroup: string): boolean {
+  return target !== defaultTarget(name) && target !== derivedTarget(flowgroup, name);
+}

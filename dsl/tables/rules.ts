@@ -1,0 +1,165 @@
+// The test that each rule of a declared table stands for.
+import { flag } from "../model/fields.ts";
+import { fieldsOf } from "../model/kinds.ts";
+import type { TestTypeName } from "../model/schema.ts";
+import { testTypeOf } from "../resolve/validate.ts";
+import { nearMiss, quoted } from "../source/diagnostic.ts";
+import { isEmpty, isScalar, type Located, type Problems } from "../source/located.ts";
+import { nameKey, nameParts } from "../sql/names.ts";
+import type { Parts } from "./assembled.ts";
+import type { Declaration, DeclaredColumn } from "./declaration.ts";
+import { lastPart } from "./names.ts";
+import type { DeclaredNames } from "./references.ts";
+
+export interface Rule {
+  readonly at: Located;
+  readonly type: TestTypeName;
+  /** What the test's name says after the table's. */
+  readonly label: readonly string[];
+  readonly parts: Parts;
+  /** Fields that need no place of their own. */
+  readonly fields?: Readonly<Record<string, unknown>>;
+  /** The columns whose `on_violation` and `tags` apply. */
+  readonly columns?: readonly DeclaredColumn[];
+}
+
+export interface Surroundings {
+  readonly problems: Problems;
+  readonly names: DeclaredNames;
+  /** The value at a place in the table, before its tokens were resolved. */
+  written(at: Located): unknown;
+}
+
+export function rulesOf(table: Declaration, around: Surroundings): Rule[] {
+  return [
+    ...existenceRules(table),
+    ...keyRules(table, around),
+    ...table.columns.flatMap((column) => columnRules(column, around)),
+    ...table.checks.map(checkRule),
+    ...table.tests.flatMap((test) => testRule(test, table, around)),
+  ];
+}
+
+/** A column or check as it was written. */
+function spelling(member: Located): string {
+  return String(member.path.at(-1));
+}
+
+function listed(item: Located): Located {
+  return item.holding([item.value]);
+}
+
+export function typesOf(columns: readonly DeclaredColumn[]): Record<string, unknown> {
+  return Object.fromEntries(columns.map(({ name, type }) => [name.value, type?.value ?? null]));
+}
+
+/** The type of a column with its own `on_violation` is left to a test of its own. */
+function existenceRules({ at, columns }: Declaration): Rule[] {
+  if (columns.length === 0) return [];
+  const all = at.at("columns");
+  const types = typesOf(columns.map((each) => each.on_violation ? { name: each.name } : each));
+  const parts = { columns: all.holding(types) };
+  return [{ at: all.key(), type: "has_columns", label: ["columns"], parts }];
+}
+
+function keyRules({ key, columns: all }: Declaration, { problems }: Surroundings): Rule[] {
+  if (!key) return [];
+  const declared = new Map(all.map((column) => [nameKey(String(column.name.value)), column]));
+  const columns = [key.value].flat().map((name): DeclaredColumn => {
+    const column = declared.get(nameKey(String(name)));
+    const meant = !column && nearMiss(String(name), declared.keys());
+    if (meant) problems.warn(key, `No ${quoted(name)} is declared. Did you mean "${meant}"?`);
+    return column ?? { name: key };
+  });
+  const shared = { at: key, columns };
+  return [
+    { ...shared, type: "uniqueness", label: ["key_unique"], parts: { columns: key } },
+    { ...shared, type: "completeness", label: ["key_required"], parts: { required_columns: key } },
+  ];
+}
+
+function columnRules(column: DeclaredColumn, { problems, names }: Surroundings): Rule[] {
+  const { name, type, required, unique, references, values, pattern, min, max } = column;
+  const rules: Rule[] = [];
+  const add = (at: Located, word: string, type: TestTypeName, parts: Parts, fields = {}): void => {
+    rules.push({ at, type, label: [spelling(name), word], parts, fields, columns: [column] });
+  };
+  if (type && column.on_violation) {
+    add(type, "type", "has_columns", { columns: type.holding(typesOf([column])) });
+  }
+  if (required && isOn(required, problems)) {
+    add(required.key(), "required", "completeness", { required_columns: listed(name) });
+  }
+  if (unique && isOn(unique, problems)) {
+    add(unique.key(), "unique", "uniqueness", { columns: listed(name) }, { allow_nulls: true });
+  }
+  const parent = references && parentOf(references, problems);
+  if (parent) {
+    add(references.key(), "references", "referential_integrity", {
+      source_columns: listed(name),
+      reference: names.complete(references.holding(parent.table)),
+      reference_columns: references.holding([parent.column]),
+    });
+  }
+  if (values) add(values.key(), "values", "accepted_values", { column: name, values });
+  if (pattern) add(pattern.key(), "pattern", "matches", { column: name, pattern });
+  const bound = min ?? max;
+  if (bound) add(bound.key(), "range", "range", { column: name, min_value: min, max_value: max });
+  return rules;
+}
+
+function isOn(setting: Located, problems: Problems): boolean {
+  const { data, error } = flag.safeParse(setting.value);
+  if (error) problems.error(setting, `"${spelling(setting)}" ${error.issues[0].message}.`);
+  return data ?? false;
+}
+
+/** The last dot outside back-quotes. */
+const TABLE_AND_COLUMN = /^(.+)\.((?:\s*`(?:[^`]|``)+`\s*)|[^.`]+)$/s;
+
+/** The two halves of a `references` value. */
+export function splitReference(text: string): { table: string; column: string } | undefined {
+  const [, table, column] = text.match(TABLE_AND_COLUMN) ?? [];
+  return table && nameParts(table).length > 0 ? { table, column } : undefined;
+}
+
+function parentOf(references: Located, problems: Problems): ReturnType<typeof splitReference> {
+  const parent = typeof references.value === "string" && splitReference(references.value);
+  if (parent) return parent;
+  problems.error(references, '"references" must be a table and its column, as in customers.id.');
+}
+
+function checkRule(check: Located): Rule {
+  const name = spelling(check);
+  const expectations = check.holding([{ name, expression: check.value }]);
+  return { at: check.key(), type: "custom_expectations", label: [name], parts: { expectations } };
+}
+
+function testRule(test: Located, table: Declaration, around: Surroundings): Rule[] {
+  const type = testTypeOf(test, around.problems);
+  if (!type) return [];
+  const fields = { ...test.value as Record<string, unknown> };
+  const parts: Record<string, Located> = {};
+  const [columns, others]: string[][] = [[], []];
+  // A type that takes its two tables in `source` is given the second as any other type is.
+  const isPaired = fieldsOf(type).get("source")!.isList;
+  for (const key of Object.keys(fields)) {
+    const kind = fieldsOf(type).get(isPaired && key === "reference" ? "source" : key);
+    const texts = [around.written(test.at(key))].flat().filter(isScalar).map(String);
+    if (kind?.holds === "column" && !kind.isOfReference) columns.push(...texts);
+    if (kind?.holds === "table" && !kind.isUnread) {
+      parts[key] = around.names.complete(test.at(key));
+      others.push(...texts.map(lastPart));
+    }
+  }
+  if (isPaired) {
+    if (isEmpty(fields.reference)) {
+      around.problems.error(test, `Name the other table of this ${type} in "reference".`);
+      return [];
+    }
+    parts.source = parts.reference.holding([table.name.value, parts.reference.value]);
+    delete parts.reference;
+    delete fields.reference;
+  }
+  return [{ at: test, type, label: [...columns, type, ...others], parts, fields }];
+}
