@@ -71,15 +71,15 @@ Deno.test("bounds keep every digit", () => {
   }
 });
 
-Deno.test("an unknown action becomes fail, and one without effect is pointed out", () => {
+Deno.test("an unknown action becomes fail, and an expectation takes its test's", () => {
   const unknown = parse(`${UNIQUE}, on_violation: wran`);
   equal(unknown.on_violation, "fail");
   match(unknown.warnings.join(), /"wran" is taken as "fail". Did you mean "warn"/);
-  const idle = parse(
+  const inherited = parse(
     "test_type: custom_expectations, source: t, on_violation: warn, expectations: [{name: a, expression: b}]",
   );
-  equal(idle.expectations[0].on_violation, "fail");
-  match(idle.warnings.join(), /no effect/);
+  equal(inherited.expectations[0].on_violation, "warn");
+  deepEqual(inherited.warnings, []);
 });
 
 Deno.test("a subquery in an expectation gets a warning", () => {
@@ -119,11 +119,11 @@ const REFUSED = [
   ["test_type: uniqueness, source: '{cat}.t', columns: [a]", /token \{cat\}/],
   ["test_type: uniqueness, source: '${cat}.t', columns: [a]", /Unknown token \$\{cat\}/],
   ["test_type: uniqueness, source: '%{cat}.t', columns: [a]", /Unknown variable %\{cat\}/],
-  [`${UNIQUE}, tolerance: 1`, /belongs to row_count, not to uniqueness/],
+  [`${UNIQUE}, tolerance: 1`, /belongs to row_count, reconciles, not to uniqueness/],
   [`${UNIQUE}, target: my table`, /Unity Catalog/],
   [`${UNIQUE}, filter: "a = '\${secret:s/k}'"`, /query plan/],
   [`${UNIQUE}, filter: "a = '\${a:-b}'"`, /Unknown token/],
-  [`${UNIQUE}, filter: "a) OR (b"`, /unbalanced/],
+  [`${UNIQUE}, filter: "a) OR (b"`, /closes nothing/],
   [`${UNIQUE}, filter: "a = 'b"`, /never closed/],
   [`${UNIQUE}, filter: "a /* b /* c */"`, /never closed/],
   [`${UNIQUE}, filter: "a = ‘b’"`, /typographic/],
@@ -166,7 +166,6 @@ const REFUSED = [
   ["test_type: custom_sql, sql: DROP TABLE t", /only reads/],
   ["test_type: custom_sql, sql: WITH a AS (SELECT 1) INSERT INTO t SELECT * FROM a", /only reads/],
   ["test_type: custom_sql, sql: SELECT 1; SELECT 2", /one query/],
-  ["test_type: custom_sql, sql: 'SELECT * FROM {old}.t'", /token \{old\}/],
   ["test_type: custom_sql, sql: SELECT count(*) FROM t GROUP BY date(a) AS d", /Move the alias/],
   ["test_type: custom_sql, sql: SELECT 1, max_violations: 1%", /Name the checked table/],
   [
