@@ -23,7 +23,7 @@ function schemaOf(typed: (text: string) => unknown): yaml.Schema {
       identify: () => false,
       resolve: (text, isExplicit) => typed(text) ?? (isExplicit ? text : yaml.NOT_RESOLVED),
     });
-  const tags = [tag("bool", [..."tfTF"]), tag("float", [..."-0123456789"]), tag("int", [])];
+  const tags = [tag("bool", [..."tfynoTFYNO"]), tag("float", [..."+-.0123456789"]), tag("int", [])];
   return yaml.FAILSAFE_SCHEMA.withTags(yaml.nullCoreTag, yaml.mergeTag, tags);
 }
 
@@ -38,6 +38,16 @@ const SCHEMAS = {
     if (/^(true|false)$/i.test(text)) return /^t/i.test(text);
     if (/^-?(0|[1-9]\d*)$/.test(text)) return BigInt(text);
     return /^-?\d+\.\d+$/.test(text) ? Number(text) : undefined;
+  }),
+  /** As dbt reads YAML 1.1. What JavaScript would print differently is the text that Python prints. */
+  python: schemaOf((text) => {
+    if (/^(true|True|TRUE|yes|Yes|YES|on|On|ON)$/.test(text)) return true;
+    if (/^(false|False|FALSE|no|No|NO|off|Off|OFF)$/.test(text)) return false;
+    const digits = text.replaceAll("_", "");
+    if (/^0[0-7]+$/.test(digits)) return parseInt(digits, 8);
+    if (/^[-+]?(0|[1-9]\d{0,14})$/.test(digits)) return Number(digits);
+    if (!/^([-+]?\d+\.\d*|\.\d+)([eE][-+]\d+)?$/.test(digits)) return undefined;
+    return Number.isInteger(Number(digits)) ? Number(digits).toFixed(1) : Number(digits);
   }),
 };
 
@@ -54,6 +64,8 @@ export function readYaml(text: string, file: string, keeping: Keeping = "spellin
       source: accepted,
       schema: SCHEMAS[keeping],
       maxTotalMergeKeys: MAX_MERGED_KEYS,
+      // Python lets the last of a repeated key win.
+      json: keeping === "python",
     };
     return yaml.constructFromEvents(events, options)
       .map((value, index) => new Located(value, source.document(index)))

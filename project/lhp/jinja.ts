@@ -1,5 +1,7 @@
 import { Environment } from "npm:minijinja-js@2.11.0";
 
+export { Environment as JinjaEnvironment };
+
 const environment = new Environment();
 environment.enablePyCompat();
 // The library's own spelling. An undefined name may be tested, but not printed as empty text.
