@@ -24,13 +24,6 @@ export class Assembled extends Located {
     return this.rule.places();
   }
 
-  /** Whether `place` lies in the rule or in one of the parts. */
-  includes(place: Located): boolean {
-    return [this.rule, ...Object.values(this.parts)].some((part) =>
-      part?.path.every((step, index) => step === place.path[index])
-    );
-  }
-
   /** `message` with the keys that the user wrote, such as "min" for "min_value". */
   reworded(message: string): string {
     return message.replace(/"(\w+)"/g, (quote, field) => {

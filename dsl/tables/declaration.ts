@@ -10,12 +10,18 @@ export interface DeclaredColumn extends Entries<typeof COLUMN_KEYS> {
   readonly name: Located;
 }
 
+export interface DeclaredCheck {
+  /** Its key under `checks`. */
+  readonly name: Located;
+  readonly condition: Located;
+}
+
 export interface Declaration
   extends Omit<Entries<typeof TABLE_KEYS>, "columns" | "checks" | "tests"> {
   readonly at: Located;
   readonly name: Located;
   readonly columns: readonly DeclaredColumn[];
-  readonly checks: readonly Located[];
+  readonly checks: readonly DeclaredCheck[];
   /** Each holds a mapping. */
   readonly tests: readonly Located[];
 }
@@ -28,7 +34,7 @@ export function readDeclaration(at: Located, problems: Problems): Declaration | 
   const { name, columns, checks, tests, ...settings } = entriesOf(at, TABLE_KEYS, problems);
   const parts = {
     columns: membersOf(columns, problems).flatMap((column) => readColumn(column, problems)),
-    checks: membersOf(checks, problems),
+    checks: membersOf(checks, problems).map((condition) => ({ name: condition.key(), condition })),
     tests: problems.itemsOf(tests).flatMap((test) => readTest(test, problems)),
   };
   if (name && isScalar(name.value)) return { ...settings, ...parts, at, name };

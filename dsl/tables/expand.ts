@@ -28,13 +28,13 @@ export interface ExpandedTables {
 }
 
 interface ResolvedTable extends Declaration {
-  /** The places whose tokens have been reported, and which get no second message. */
+  /** The places whose tokens have been reported. Their lines get no second message. */
   readonly unresolved: readonly Located[];
   written(at: Located): unknown;
 }
 
 export function expandTables(items: readonly Located[], scope: TableScope): ExpandedTables {
-  const { problems } = scope;
+  const { problems, variables } = scope;
   const names = new DeclaredNames(problems);
   const tables = items.flatMap((item) => resolveTable(item, scope) ?? [])
     .filter(({ name }) => names.add(name));
@@ -44,7 +44,7 @@ export function expandTables(items: readonly Located[], scope: TableScope): Expa
     return rules.map((rule) => ({
       table,
       rule,
-      name: nameOf(prefixes[index], ...rule.label),
+      name: nameOf(prefixes[index], ...rule.label.map((word) => variables.expand(word).text)),
       identity: () => [
         table.written(table.name),
         rule.label,
@@ -88,21 +88,22 @@ function resolveTable(item: Located, scope: TableScope): ResolvedTable | undefin
     );
   }
   const seen = new Map<string, Located>();
-  const columns = table.columns.map((column) => {
-    const name = String(column.name.value).includes("{") ? expand(column.name) : column.name;
+  const withName = <T extends { name: Located }>(member: T): T =>
+    String(member.name.value).includes("{") ? { ...member, name: expand(member.name) } : member;
+  const columns = table.columns.map(withName);
+  for (const { name } of columns) {
     const key = nameKey(String(name.value));
     if (seen.has(key)) {
       problems.error(name, `The column ${quoted(name.value)} is declared twice.`, seen.get(key));
     }
     seen.set(key, name);
-    return { ...column, name };
-  });
+  }
   const written = ({ path }: Located): unknown =>
     mapStrings(
       item.at(...path.slice(item.path.length)).value,
       (text) => variables.expand(text).text,
     );
-  return { ...table, columns, unresolved, written };
+  return { ...table, columns, checks: table.checks.map(withName), unresolved, written };
 }
 
 /** The nearest `on_violation` and `store_failures` win, and tags add up. */
@@ -144,8 +145,8 @@ function validateOnce(
 ): DataTest | undefined {
   const found = new Problems();
   const test = validateTest(action, found, []);
-  if (unresolved.some((at) => action.includes(at))) return undefined;
   for (const diagnostic of found.diagnostics) {
+    if (unresolved.some((at) => at.places()[0].line === diagnostic.place?.line)) continue;
     const message = action.reworded(diagnostic.message);
     const key = JSON.stringify([diagnostic.place, message]);
     if (!said.has(key)) problems.diagnostics.push({ ...diagnostic, message });

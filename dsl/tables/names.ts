@@ -4,7 +4,7 @@ import { defaultTarget, fingerprint, nameParts } from "../sql/names.ts";
 
 /** The words of `parts`, joined by `_`. */
 export function nameOf(...parts: string[]): string {
-  return parts.join("_").match(/[\p{L}\p{M}\p{N}_]+/gu)?.join("_") ?? "";
+  return parts.join(" ").match(/[\p{L}\p{M}\p{N}_]+/gu)?.join("_") ?? "";
 }
 
 export function lastPart(table: string): string {

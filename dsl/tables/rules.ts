@@ -7,7 +7,7 @@ import { nearMiss, quoted } from "../source/diagnostic.ts";
 import { isEmpty, isScalar, type Located, type Problems } from "../source/located.ts";
 import { nameKey, nameParts } from "../sql/names.ts";
 import type { Parts } from "./assembled.ts";
-import type { Declaration, DeclaredColumn } from "./declaration.ts";
+import type { Declaration, DeclaredCheck, DeclaredColumn } from "./declaration.ts";
 import { lastPart } from "./names.ts";
 import type { DeclaredNames } from "./references.ts";
 
@@ -129,10 +129,14 @@ function parentOf(references: Located, problems: Problems): ReturnType<typeof sp
   problems.error(references, '"references" must be a table and its column, as in customers.id.');
 }
 
-function checkRule(check: Located): Rule {
-  const name = spelling(check);
-  const expectations = check.holding([{ name, expression: check.value }]);
-  return { at: check.key(), type: "custom_expectations", label: [name], parts: { expectations } };
+function checkRule({ name, condition }: DeclaredCheck): Rule {
+  const expectations = condition.holding([{ name: name.value, expression: condition.value }]);
+  return {
+    at: name,
+    type: "custom_expectations",
+    label: [spelling(name)],
+    parts: { expectations },
+  };
 }
 
 function testRule(test: Located, table: Declaration, around: Surroundings): Rule[] {
