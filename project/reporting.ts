@@ -1,11 +1,18 @@
 // Reads the `test_reporting` settings, and the files that they name.
-import { DefinitionError, quoted, suggestion, unknown } from "../dsl/source/diagnostic.ts";
+import {
+  DefinitionError,
+  type Place,
+  quoted,
+  suggestion,
+  unknown,
+} from "../dsl/source/diagnostic.ts";
 import { asKeyword } from "../dsl/model/fields.ts";
 import {
   isEmpty,
   type Located,
   mapStrings,
-  type Problems,
+  type Path,
+  Problems,
   withoutEmpty,
 } from "../dsl/source/located.ts";
 import {
@@ -18,6 +25,7 @@ import {
 import type { Resolved } from "../dsl/resolve/resolve.ts";
 import type { Expansion, Tokens } from "../dsl/resolve/tokens.ts";
 import { reportIssues } from "../dsl/resolve/validate.ts";
+import { credentialPaths, isCredential, lineWithCredential } from "./credentials.ts";
 import type { Environment } from "./environment.ts";
 import { readDocument, readText } from "./files.ts";
 
@@ -28,11 +36,31 @@ const PROVIDERS = Object.keys(providerSchemas) as ProviderName[];
 const TOKEN_OR_F_STRING =
   /\$?\$\{[^{}\n]*\}|\{\w+\}|\b(?:f|fr|rf)("""|'''|"|')(?:\\.|[^\\])*?\1/gis;
 
+const USE_A_SECRET =
+  "which would be written into the generated hook. Keep it in a secret scope, and write ${secret:scope/key}";
+
 export function readReporting(
   root: string,
   setting: Located,
   environment: Environment,
   flowgroups: readonly Resolved[],
+  problems: Problems,
+): Reporting | undefined {
+  const own = new Problems();
+  const reporting = readProvider(root, setting, environment, own);
+  if (reporting) checkTests(flowgroups, setting, reporting, own);
+  // Any line of these settings may hold a credential, so none is shown.
+  const unseen = (place: Place): Place => ({ ...place, excerpt: undefined });
+  for (const { place, ...rest } of own.diagnostics) {
+    problems.diagnostics.push({ ...rest, place: place && unseen(place) });
+  }
+  return reporting;
+}
+
+function readProvider(
+  root: string,
+  setting: Located,
+  environment: Environment,
   problems: Problems,
 ): Reporting | undefined {
   problems.entriesOf(setting);
@@ -55,29 +83,38 @@ export function readReporting(
   if (!written) return undefined;
 
   const tokens = environment.tokens.withSecrets((reference) => secretOf(reference, environment));
-  const reported = new Set<string>();
-  let config = mapStrings(problems.entriesOf(written), (text, path) => {
+  const faults = new Map<string, [Located, string]>();
+  const fault = (path: Path, message: string): void => {
+    faults.set(path.join("."), [written.at(...path), message]);
+  };
+  const leak = (path: Path): void =>
+    fault(path, `${quoted(path.join("."))} holds a credential, ${USE_A_SECRET} here.`);
+  const config = mapStrings(problems.entriesOf(written), (text, path) => {
     const expansion = tokens.expand(text);
-    if (expansion.problem) {
-      problems.error(written.at(...path), expansion.problem);
-      reported.add(path.join("."));
-    }
+    if (expansion.problem) fault(path, expansion.problem);
+    if (hasCredentialToken(text, tokens)) leak(path);
     return expansion.text;
   }) as Record<string, unknown>;
-  if (typeof provider === "string") {
-    const schema = providerSchemas[provider];
-    const { data = {}, error } = schema.safeParse(withoutEmpty(config));
-    const issues = error?.issues.filter(({ path }) => !reported.has(path.join("."))) ?? [];
-    reportIssues(issues, written.holding(config), () => Object.keys(schema.shape), problems);
-    config = data;
-  }
-  checkTests(
-    flowgroups,
-    setting,
-    config.test_cases && provider === "azure_devops" ? config.test_cases : undefined,
-    problems,
+  // The keys of Azure DevOps's `test_cases` are the user's test ids.
+  credentialPaths(provider === "azure_devops" ? { ...config, test_cases: {} } : config).forEach(
+    leak,
   );
-  return { file: setting.origin.file, provider, config };
+  for (const [at, message] of faults.values()) problems.error(at, message);
+  if (typeof provider !== "string") return { file: setting.origin.file, provider, config };
+
+  const schema = providerSchemas[provider];
+  const { data = {}, error } = schema.safeParse(withoutEmpty(config));
+  const issues = error?.issues.filter(({ path }) => !faults.has(path.join("."))) ?? [];
+  reportIssues(issues, written.holding(config), () => Object.keys(schema.shape), problems);
+  return { file: setting.origin.file, provider, config: data };
+}
+
+/** A token's own name may give it away, as that of `${api_key}` does. */
+function hasCredentialToken(text: string, tokens: Tokens): boolean {
+  return text.matchAll(/\$?\{(\w+)\}/g).some(([token, name]) => {
+    const { text: value } = tokens.expand(token);
+    return value !== token && !/secret_(key|name)$/.test(name) && isCredential([name], value);
+  });
 }
 
 function providerOf(root: string, setting: Located, tokens: Tokens): ProviderName | OwnProvider {
@@ -110,8 +147,11 @@ function providerOf(root: string, setting: Located, tokens: Tokens): ProviderNam
       `${path.value} does not define ${quoted(entry.value)}. ${hint}`,
     );
   }
+  const leakIn = (part: string): string =>
+    `In ${path.value}, ${part} holds a credential, ${USE_A_SECRET} in "config".`;
   // As in LHP, known tokens are replaced and unknown ones stay.
   const expand = (token: string): string => {
+    if (hasCredentialToken(token, tokens)) refuse(path, leakIn(token));
     const { text, problem } = tokens.expand(token);
     const isSecret = problem?.includes("${secret:");
     return isSecret
@@ -122,6 +162,8 @@ function providerOf(root: string, setting: Located, tokens: Tokens): ProviderNam
     TOKEN_OR_F_STRING,
     (match, quote) => quote ? match.replace(/\$\{[^{}\n]*\}/g, expand) : expand(match),
   );
+  const line = lineWithCredential(resolved);
+  if (line > 0) refuse(path, leakIn(`line ${line}`));
   return { path: String(path.value), function: String(entry.value), source: resolved };
 }
 
@@ -140,13 +182,13 @@ function secretOf(reference: string, { secrets, tokens }: Environment): Expansio
   return { text: reference, problem };
 }
 
-/** `testCases` is Azure DevOps's mapping, where that is the provider. */
 function checkTests(
   flowgroups: readonly Resolved[],
   setting: Located,
-  testCases: unknown,
+  { provider, config }: Reporting,
   problems: Problems,
 ): void {
+  const testCases = provider === "azure_devops" ? config.test_cases : undefined;
   const reported = flowgroups.flatMap(({ actions, declarations }) =>
     actions.flatMap(({ test_id }, index) =>
       test_id === undefined ? [] : [{ test_id, at: declarations[index] }]

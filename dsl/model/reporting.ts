@@ -42,7 +42,7 @@ function mappingOf<T>(
 }
 
 function addressProblem(url: string): string | undefined {
-  return SAFE_ADDRESS.test(url)
+  return SAFE_ADDRESS.test(url.replace(/\$\{secret:[^}]+\}/g, "secret"))
     ? undefined
     : "must be an https:// address, with no spaces and no user name";
 }

@@ -70,7 +70,7 @@ const SEQUENCES = {
   ],
   "no metrics": [
     [flow("a", "COMPLETED"), flow("b", "COMPLETED", { x: [0, 0] })],
-    "NO_RESULT 0/0, NO_RESULT 0/0, NO_RESULT 0/0",
+    "PASS 0/0, PASS 0/0, PASS 0/0",
   ],
   "never ran": [
     [flow("a", "SKIPPED"), update("STOPPING"), update("FAILED")],
@@ -192,6 +192,24 @@ Deno.test("a provider's failure is logged without secrets, and breaks nothing", 
     match(printed, logged);
     doesNotMatch(printed, /hunter2/);
   }
+});
+
+Deno.test("without counts, a warning has no result", async () => {
+  const warning = unique("a", { test_id: 1, on_violation: "warn" });
+  using project = new ReportingProject({ ...FILES, "pipelines/a.yaml": group([warning]) });
+  const { printed } = await project.send(OWN, [flow("a", "COMPLETED")]);
+  deepEqual(callsIn(printed)[0].results.map(({ status }) => status), ["NO_RESULT"]);
+});
+
+Deno.test("two hooks can share a pipeline, and its file of results", async () => {
+  using project = new ReportingProject({
+    "pipelines/a.yaml": group([unique("a", { test_id: "a" })]),
+    "pipelines/c.yaml": group([unique("c", { test_id: "c" })], { pipeline: "q" }),
+  });
+  const events = [a(1, 2), flow("c", "COMPLETED", { no_duplicates: [1, 3] })];
+  await project.send({ provider: "delta", config: { volume: project.path("volume") } }, events);
+  const rows = JSON.parse(project.read("volume/u-1.json"));
+  deepEqual(rows.map((row) => row.test_id + row.failed_records), ["a2", "c3"]);
 });
 
 Deno.test("the delta provider creates its table, appends to it, and writes a file an update", async () => {

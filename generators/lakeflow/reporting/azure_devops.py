@@ -1,4 +1,4 @@
-"""Records the results as one run in Azure DevOps Test Plans."""
+# Records the results as one run in Azure DevOps Test Plans.
 
 import json
 from base64 import b64encode
@@ -7,8 +7,8 @@ from contextlib import suppress
 from typing import Any
 from urllib.parse import quote, urlencode
 
-from transport import Transport
-from updates import Json
+from .transport import Transport
+from .updates import Json
 
 BATCH = 200
 COMMENT_LENGTH = 1000

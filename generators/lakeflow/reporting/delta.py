@@ -1,4 +1,4 @@
-"""Appends the results to a Delta table, or writes them as a file on a Volume."""
+# Appends the results to a Delta table, or writes them as a file on a Volume.
 
 import json
 import re
@@ -6,7 +6,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from updates import Json
+from .updates import Json
 
 COLUMNS = {
     "test_id": "STRING",
@@ -38,7 +38,12 @@ def publish(results: list[Json], config: Json, context: Json, spark: Any) -> Jso
 def write_file(rows: list[Json], folder: Path, update_id: str) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     name = re.sub(r"[^\w-]", "_", update_id or rows[0]["collected_at"])
-    (folder / f"{name}.json").write_text(json.dumps(rows) + "\n")
+    file = folder / f"{name}.json"
+    # Another hook of the same pipeline may have written its flows' results already.
+    flows = {row["flow_name"] for row in rows}
+    earlier = json.loads(file.read_text()) if file.exists() else []
+    others = [row for row in earlier if row["flow_name"] not in flows]
+    file.write_text(json.dumps(others + rows) + "\n")
 
 
 def append(rows: list[Json], table: str, spark: Any) -> None:

@@ -1,8 +1,9 @@
 // The event hook of a pipeline, as one file. Lakeflow runs every file in the pipeline's folder as
 // source, so a module that the hook imported from there would run twice.
+import { createHash } from "node:crypto";
 import { nameParts } from "../../../dsl/sql/names.ts";
 import { HOOK_NAME, type Reporting } from "../../../dsl/model/reporting.ts";
-import type { Flowgroup } from "../../../dsl/model/flowgroup.ts";
+import type { Flowgroup } from "../../../dsl/resolve/resolve.ts";
 import { spark } from "../../plan/dialect.ts";
 import type { GeneratedFile } from "../flowgroup_file.ts";
 import { planTest } from "../../plan/plan.ts";
@@ -21,27 +22,58 @@ const PROVIDERS = {
   webhook: [transport, webhook],
 };
 
-const REGISTRATION = `
-def read_secret(scope: str, key: str) -> Any:
-    return dbutils.secrets.get(scope=scope, key=key)  # noqa: F821
-
-
-reporter = Reporter(TESTS, CONFIG, publish, read_secret)
-
-
-@dp.on_event_hook
-def plumbline_report_results(event: Json) -> None:
-    reporter.on_event(event)
-`;
-
 /** One file for each pipeline that has a test with a `test_id`. */
 export function hookFiles(
   flowgroups: readonly Flowgroup[],
-  { file, provider, config }: Reporting,
+  reporting: Reporting,
 ): GeneratedFile[] {
+  return [...Map.groupBy(flowgroups, ({ pipeline }) => pipeline)].flatMap(([pipeline, members]) => {
+    const tests = members.flatMap(reportedIn);
+    if (tests.length === 0) return [];
+    const path = `${pipeline}/${HOOK_NAME}.py`;
+    return [{ path, text: `${header(reporting.file, path)}\n${hookText(tests, reporting)}` }];
+  });
+}
+
+/** The fields of `Reported` in updates.py. */
+interface Reported {
+  readonly test_id: string;
+  readonly name: string;
+  readonly dataset: string;
+  readonly verdict: string;
+  readonly violations?: string;
+  readonly gate?: string;
+  readonly gate_verdict?: string;
+  readonly is_shared?: true;
+}
+
+function reportedIn({ actions }: Flowgroup): Reported[] {
+  return actions.flatMap((test) => {
+    const { test_id } = test;
+    if (test_id === undefined) return [];
+    const { expectations, hasLimit } = planTest(test, spark);
+    const dataset = nameInEvents(test.target);
+    return expectations.map(({ name, action }) => ({
+      test_id,
+      name,
+      dataset,
+      verdict: name,
+      violations: hasLimit ? undefined : name,
+      gate: action === "fail" ? dataset : undefined,
+    }));
+  });
+}
+
+function nameInEvents(dataset: string): string {
+  return nameParts(dataset).at(-1)!.text.toLowerCase();
+}
+
+function hookText(tests: readonly Reported[], { provider, config }: Reporting): string {
   const parts = typeof provider === "string" ? PROVIDERS[provider] : [ownProvider];
-  const runtime = joinModules([updates, reporter, ...parts]);
-  const settings = [`CONFIG = ${pythonValue(config)}`];
+  const fields = tests.map((test) =>
+    Object.fromEntries(Object.entries(test).filter(([, value]) => value !== undefined))
+  );
+  const settings = [`TESTS = ${pythonValue(fields)}`, `CONFIG = ${pythonValue(config)}`];
   if (typeof provider !== "string") {
     const args = [pythonString(provider.path), pythonString(provider.function), "SOURCE"];
     settings.push(
@@ -49,54 +81,49 @@ export function hookFiles(
       `publish = ${explodedCall("own_provider", args)}`,
     );
   }
+  // No two hooks of a pipeline may share a name, and no two watch the same dataset.
+  const suffix = createHash("sha256").update(tests[0].dataset).digest("hex").slice(0, 12);
+  return `${asOneModule([updates, reporter, ...parts])}
 
-  return [...Map.groupBy(flowgroups, ({ pipeline }) => pipeline)].flatMap(([pipeline, members]) => {
-    const tests = members.flatMap(({ actions }) => actions).filter(({ test_id }) =>
-      test_id !== undefined
-    ).map((test) => {
-      const { expectations, hasLimit } = planTest(test, spark);
-      const actions = Object.fromEntries(expectations.map(({ name, action }) => [name, action]));
-      return [nameParts(test.target).at(-1)!.text.toLowerCase(), {
-        test_id: test.test_id,
-        has_limit: hasLimit,
-        actions,
-      }];
-    });
-    if (tests.length === 0) return [];
-    const constants = [`TESTS = ${pythonValue(Object.fromEntries(tests))}`, ...settings].join(
-      "\n\n",
-    );
-    return [{
-      path: `${pipeline}/${HOOK_NAME}.py`,
-      text: `${
-        header(file, `${pipeline}/${HOOK_NAME}.py`)
-      }\n${runtime}\n\n\n${constants}\n\n${REGISTRATION}`,
-    }];
-  });
+# This pipeline's tests, and its hook.
+
+${settings.join("\n\n")}
+
+reporter = Reporter([Reported(**test) for test in TESTS], CONFIG, publish)
+reporter.read_secrets(lambda scope, key: dbutils.secrets.get(scope=scope, key=key))  # noqa: F821
+
+
+@dp.on_event_hook
+def plumbline_report_${suffix}(event: Json) -> None:
+    reporter.on_event(event)
+`;
 }
 
 /** The modules one after another, under their merged imports. Each import must fit on a line. */
-function joinModules(modules: string[]): string {
-  const plain = new Set<string>();
-  const named = new Map([["pyspark", new Set(["pipelines as dp"])]]);
-  const bodies = modules.map((module) =>
-    module.replaceAll("\r\n", "\n").replace(/^"""(.*)"""/, "# $1")
-      .replace(/^(?:from (\S+) )?import (.*)\n/gm, (_, from: string | undefined, names: string) => {
-        if (!from) plain.add(`import ${names}`);
-        else if (!["transport", "updates"].includes(from)) {
-          named.set(from, new Set([...named.get(from) ?? [], ...names.split(", ")]));
-        }
-        return "";
-      })
-      .replace(/\n+(?=(class |def )?)/, (_, definition) => definition ? "\n\n\n" : "\n\n").trimEnd()
-  );
-  const lines = [...named].map(([from, names]) =>
-    `from ${from} import ${[...names].sort().join(", ")}`
-  ).sort();
-  const { standard = [], spark = [] } = Object.groupBy(
-    lines,
-    (line) => line.startsWith("from pyspark") ? "spark" : "standard",
-  );
-  const imports = [...[...plain].sort(), ...standard, "", ...spark];
-  return `${imports.join("\n")}\n\n${bodies.join("\n\n\n")}`;
+function asOneModule(modules: readonly string[]): string {
+  const imports = ["from pyspark import pipelines as dp"];
+  const bodies = modules.map((module) => {
+    const { head = [], body = [] } = Object.groupBy(
+      module.replaceAll("\r\n", "\n").split("\n\n"),
+      (paragraph) => ["import", "from"].includes(paragraph.split(" ")[0]) ? "head" : "body",
+    );
+    imports.push(...head.join("\n").split("\n"));
+    return body.join("\n\n");
+  });
+  return [mergedImports(imports), bodies.join("\n\n")].join("\n\n");
+}
+
+/** In Ruff's order, and without those of the modules from each other. */
+function mergedImports(lines: readonly string[]): string {
+  const merged = Map.groupBy(lines, (line) => line.split(" import ")[0]).entries().map(
+    ([start, group]) => {
+      const names = new Set(group.flatMap((line) => line.split(" import ")[1]?.split(", ") ?? []));
+      return names.size === 0 ? start : `${start} import ${[...names].sort().join(", ")}`;
+    },
+  ).toArray().sort();
+  const startingWith = (start: string): string[] => merged.filter((line) => line.startsWith(start));
+  const spark = startingWith("from pyspark");
+  const others = [...spark, ...startingWith("from .")];
+  const standard = startingWith("from ").filter((line) => !others.includes(line));
+  return [...startingWith("import "), ...standard, "", ...spark].join("\n");
 }

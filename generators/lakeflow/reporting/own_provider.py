@@ -1,4 +1,4 @@
-"""Runs the user's provider as a module of its own."""
+# Runs the user's provider as a module of its own.
 
 import sys
 from collections.abc import Callable

@@ -1,34 +1,56 @@
-"""Publishes each update's results once, and keeps every failure from the pipeline."""
+# Publishes each update's results once, and keeps every failure from the pipeline.
 
 import re
 from collections.abc import Callable
 from typing import Any
 from urllib.parse import quote
 
+from pyspark.errors import PySparkRuntimeError
 from pyspark.sql import SparkSession
-from updates import Json, Update, dig
+
+from .updates import Json, Reported, Update, dig
 
 SECRET = re.compile(r"\$\{secret:([^/}]+)/([^}]+)\}")
 
 
+def with_secrets(value: Any, secret: Callable[[re.Match[str]], str]) -> Any:
+    if isinstance(value, dict):
+        return {key: with_secrets(item, secret) for key, item in value.items()}
+    if isinstance(value, list):
+        return [with_secrets(item, secret) for item in value]
+    return SECRET.sub(secret, value) if isinstance(value, str) else value
+
+
+def active_session() -> SparkSession | None:
+    try:
+        return SparkSession.active()
+    except PySparkRuntimeError:
+        return None
+
+
 class Reporter:
+    """Over Spark Connect it is pickled, which `dbutils` and some sessions cannot be."""
+
     def __init__(
         self,
-        tests: Json,
+        tests: list[Reported],
         config: Json,
         publish: Callable[..., Any],
-        read_secret: Callable[..., str],
     ) -> None:
         self.tests = tests
         self.config = config
         self.publish = publish
-        self.read_secret = read_secret
-        self.spark = SparkSession.getActiveSession()
         self.secrets: dict[str, str] = {}
         self.updates: dict[str, Update] = {}
         self.published: set[str] = set()
-        # Secrets are known to be readable while the pipeline loads, but not in a hook.
-        self.attempt("reading secrets", lambda: self.with_secrets(config))
+
+    def read_secrets(self, read: Callable[[str, str], str]) -> None:
+        """They are known to be readable while the pipeline loads, but not in a hook."""
+
+        def keep(match: re.Match[str]) -> str:
+            return self.secrets.setdefault(match[0], read(match[1], match[2]))
+
+        self.attempt("reading secrets", lambda: with_secrets(self.config, keep))
 
     def on_event(self, event: Json) -> None:
         self.attempt("reading an event", lambda: self.observe(event))
@@ -47,22 +69,15 @@ class Reporter:
 
     def send(self, update: Update) -> None:
         results, context = update.report()
-        config = self.with_secrets(self.config)
+        config = with_secrets(self.config, self.secret)
         answer = self.publish(
-            results=results, config=config, context=context, spark=self.spark
+            results=results, config=config, context=context, spark=active_session()
         )
         self.log(f"update {context['update_id']}: {answer}")
 
-    def with_secrets(self, value: Any) -> Any:
-        if isinstance(value, dict):
-            return {key: self.with_secrets(item) for key, item in value.items()}
-        if isinstance(value, list):
-            return [self.with_secrets(item) for item in value]
-        return SECRET.sub(self.secret, value) if isinstance(value, str) else value
-
     def secret(self, match: re.Match[str]) -> str:
         if match[0] not in self.secrets:
-            self.secrets[match[0]] = self.read_secret(scope=match[1], key=match[2])
+            raise LookupError(f"{match[0]} was not read when the pipeline loaded.")
         return self.secrets[match[0]]
 
     def attempt(self, activity: str, step: Callable[[], Any]) -> None:

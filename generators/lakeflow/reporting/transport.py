@@ -1,4 +1,4 @@
-"""JSON over HTTP, within the time that an event hook has."""
+# JSON over HTTP, within the time that an event hook has.
 
 import json
 import time

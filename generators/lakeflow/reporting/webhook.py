@@ -1,10 +1,10 @@
-"""Posts the results to an HTTPS endpoint."""
+# Posts the results to an HTTPS endpoint.
 
 import re
 from typing import Any
 
-from transport import Transport
-from updates import Json
+from .transport import Transport
+from .updates import Json
 
 
 def publish(results: list[Json], config: Json, context: Json, spark: Any) -> Json:

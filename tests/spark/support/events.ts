@@ -41,12 +41,13 @@ export function update(state, update_id = "u-1") {
 }
 
 export class ReportingProject extends Project {
-  /** Generates the hook for `test_reporting`, and sends it `events` in one Python process. */
+  /** Generates the hooks for `test_reporting`, and sends them `events`. */
   async send(test_reporting, events, options = {}) {
     if (test_reporting) this.write({ "lhp.yaml": { test_reporting } });
     succeeded(await this.generate());
     return await python("hook", {
-      hook: this.path("generated/dev/p/plumbline_reporting_hook.py"),
+      hooks: Object.keys(this.files()).filter((file) => file.endsWith("_hook.py"))
+        .map((file) => this.path("generated/dev", file)),
       events,
       ...options,
     });

@@ -1,40 +1,37 @@
-"""Executes a generated hook file, and sends it events as Lakeflow would."""
+"""Loads generated hooks, and sends them events as Lakeflow would."""
 
+import subprocess
 import sys
-from pathlib import Path
-from types import SimpleNamespace
 
-import pyspark
+import local_spark
+from pyspark import cloudpickle
+from stand_in import Pipeline
 
-
-def load(path, secrets=None):
-    hooks = []
-    pipelines = SimpleNamespace(on_event_hook=hooks.append)
-    sys.modules["pyspark.pipelines"] = pyspark.pipelines = pipelines
-
-    def get(scope, key):
-        return (secrets or {})[f"{scope}/{key}"]
-
-    dbutils = SimpleNamespace(secrets=SimpleNamespace(get=get))
-    exec(compile(Path(path).read_text(), path, "exec"), {"dbutils": dbutils})  # noqa: S102
-    (hook,) = hooks
-    return hook
+WORKER = """
+import pickle, sys
+hooks, events = pickle.load(sys.stdin.buffer)
+for index, event in enumerate(events):
+    print(f"event {index}")
+    for hook in hooks:
+        hook(event)
+"""
 
 
 def main(request):
-    """If a `table` is named, returns its format and rows."""
-    if "table" in request:
-        import local_spark
+    """Over Spark Connect, hooks are pickled and run in a process of their own."""
+    hooks = Pipeline(secrets=request.get("secrets")).load(*request["hooks"]).hooks
+    work = cloudpickle.dumps((list(hooks.values()), request["events"]))
+    if "table" not in request:
+        subprocess.run([sys.executable, "-I", "-c", WORKER], input=work, check=True)
+        return None
 
-        spark = local_spark.start(delta=True)
-    hook = load(request["hook"], request.get("secrets"))
-    for index, event in enumerate(request["events"]):
-        print(f"event {index}")
-        hook(event)
-    result = {}
-    if "table" in request:
-        result["format"] = (
-            spark.sql(f"DESCRIBE DETAIL {request['table']}").first().format
-        )
-        result["rows"] = spark.table(request["table"]).toJSON().collect()
-    return result
+    spark = local_spark.start(delta=True)
+    for event in request["events"]:
+        for hook in hooks.values():
+            hook(event)
+    # A hook must hold no session either, since only some can be pickled.
+    cloudpickle.dumps(Pipeline().load(*request["hooks"]).hooks)
+    return {
+        "format": spark.sql(f"DESCRIBE DETAIL {request['table']}").first().format,
+        "rows": spark.table(request["table"]).toJSON().collect(),
+    }

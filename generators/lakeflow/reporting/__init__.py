@@ -1,0 +1,1 @@
+"""The parts of the event hook, which hook.ts joins into one file."""
