@@ -3,7 +3,7 @@
 import { createHash } from "node:crypto";
 import { nameParts } from "../../../dsl/sql/names.ts";
 import { HOOK_NAME, type Reporting } from "../../../dsl/model/reporting.ts";
-import type { Flowgroup } from "../../../dsl/resolve/resolve.ts";
+import type { Flowgroup } from "../../../dsl/model/flowgroup.ts";
 import { spark } from "../../plan/dialect.ts";
 import type { GeneratedFile } from "../flowgroup_file.ts";
 import { planTest } from "../../plan/plan.ts";
