@@ -1,10 +1,14 @@
 import { join, relative, resolve } from "node:path";
+import { outputPath } from "../../dsl/resolve/collisions.ts";
 import { plural } from "../../dsl/source/diagnostic.ts";
+import { bundleFiles } from "../../generators/bundle.ts";
 import { flowgroupFile, type GeneratedFile } from "../../generators/lakeflow/flowgroup_file.ts";
 import type { Project } from "../../project/load.ts";
 import { command, type Given } from "../arguments.ts";
-import { type Change, findChanges, synchronize } from "../output_folder.ts";
+import { type Change, compare, synchronize } from "../output_folder.ts";
 import { DEFAULT_ENV, openProject, printSummary, PROJECT_OPTIONS } from "../project.ts";
+import { findBundle } from "../surroundings.ts";
+import { printable } from "../terminal.ts";
 
 const OPTIONS = {
   "include-tests": { help: "Generate the tests. Without it they are held back." },
@@ -18,21 +22,30 @@ export default command({ options: OPTIONS, execute });
 
 async function execute(options: Given<typeof OPTIONS>): Promise<number> {
   const project = await openProject(options, options["include-tests"] ?? false);
-  const files = await filesOf(project);
-  const folder = resolve(
-    options.output ?? join(project.root, "generated", options.env ?? DEFAULT_ENV),
-  );
+  const env = options.env ?? DEFAULT_ENV;
+  const { root, flowgroups } = project;
+  const files = await filesOf(project, env);
+  const folder = resolve(options.output ?? join(root, "generated", env));
   const shown = relative(Deno.cwd(), folder).replace(/^\.\..*/s, () => folder) || ".";
+  const heldBack = flowgroups.filter(({ heldBack }) => heldBack > 0).map(outputPath);
+  const output = { root, folder, files, heldBack, pipelines: options.pipeline };
 
+  const { changes, doubtful } = options.check ? compare(output) : synchronize(output);
+  for (const path of doubtful) {
+    console.error(
+      `warning: ${
+        printable(join(shown, path))
+      } is either a copy or stale output of Plumbline 0.1. ` +
+        "It stays, and its pipeline will run it, unless you delete it.",
+    );
+  }
   if (options.check) {
-    const changes = findChanges(folder, files, options.pipeline);
     if (changes.length > 0) return await printDrift(changes, shown);
     printSummary(project, "checked", [`${plural(files.length, "file")} up to date in ${shown}`]);
     return 0;
   }
-  const removed = synchronize(folder, files, options.pipeline).filter(({ after }) =>
-    after === undefined
-  );
+  const removed = changes.filter(({ after }) => after === undefined);
+  for (const { path } of removed) console.log(`removed ${printable(join(shown, path))}`);
   printSummary(project, "generated", [
     `${plural(files.length, "file")} in ${shown}`,
     ...removed.length > 0 ? [`${plural(removed.length, "stale file")} removed`] : [],
@@ -40,9 +53,13 @@ async function execute(options: Given<typeof OPTIONS>): Promise<number> {
   return 0;
 }
 
-async function filesOf({ flowgroups, reporting }: Project): Promise<GeneratedFile[]> {
+async function filesOf(
+  { root, flowgroups, reporting }: Project,
+  env: string,
+): Promise<GeneratedFile[]> {
   const files = flowgroups.filter(({ actions }) => actions.length > 0)
     .map((each) => flowgroupFile(each, { hasReporting: reporting !== undefined }));
+  if (findBundle(root)) files.push(...bundleFiles(flowgroups, env));
   if (!reporting) return files;
   const { hookFiles } = await import("../../generators/lakeflow/reporting/hook.ts");
   return [...files, ...hookFiles(flowgroups, reporting)];

@@ -44,7 +44,11 @@ function serveRegistry(files) {
 async function generatesAtOnce(project, env) {
   const inProject = (...args) => deno(args, { cwd: project.root, env });
   succeeded(await inProject("task", "generate", "--include-tests"));
-  deepEqual(Object.keys(project.files()), ["data_quality/customers.py", "data_quality/orders.py"]);
+  deepEqual(Object.keys(project.files()), [
+    "data_quality/customers.py",
+    "data_quality/orders.py",
+    "data_quality.pipeline.yml",
+  ]);
   succeeded(await inProject("task", "generate", "--include-tests", "--env", "prod"));
   succeeded(await inProject("check", "pipelines/customers.ts"));
   return inProject;
