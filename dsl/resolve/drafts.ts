@@ -28,6 +28,7 @@ export const FLOWGROUP_KEYS = [
   "flowgroup",
   "description",
   "actions",
+  "tables",
   "variables",
   "template_parameters",
 ];
@@ -42,7 +43,7 @@ export function draftsIn(document: Located, problems: Problems): Draft[] {
     if (LIST_KEYS.includes(key)) continue;
     const uninherited =
       `"${key}" is not inherited by the entries of "flowgroups". Move it into them.`;
-    if (key === "actions") problems.error(field.key(), uninherited);
+    if (key === "actions" || key === "tables") problems.error(field.key(), uninherited);
     else if (!FLOWGROUP_KEYS.includes(key)) reportStray(field, LIST_KEYS, "warn", problems);
     else if (!field.hasAnchor()) problems.warn(field.key(), uninherited);
   }

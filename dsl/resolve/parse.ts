@@ -63,7 +63,7 @@ function parseDocuments(documents: Located[], options: ParseOptions): Flowgroup[
   });
   checkCollisions(flowgroups, problems);
   problems.settle().forEach((warning) => onWarning(warning));
-  return flowgroups.map(({ pipeline, flowgroup, actions, file, sharedWithLhp }) => (
-    { pipeline, flowgroup, actions, file, sharedWithLhp }
+  return flowgroups.map(({ pipeline, flowgroup, actions, tables, file, sharedWithLhp }) => (
+    { pipeline, flowgroup, actions, ...tables && { tables }, file, sharedWithLhp }
   ));
 }

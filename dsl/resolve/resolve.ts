@@ -8,10 +8,11 @@ import {
   isMapping,
   type Located,
   mapStrings,
-  type Problems,
+  Problems,
 } from "../source/located.ts";
 import type { Flowgroup } from "../model/flowgroup.ts";
 import type { DataTest } from "../model/model.gen.ts";
+import { expandTables } from "../tables/expand.ts";
 import type { Tokens } from "./tokens.ts";
 import { reportMissing, validateTest } from "./validate.ts";
 
@@ -71,10 +72,12 @@ export function resolveFlowgroup(draft: Draft, context: Context): Resolved {
     else if (kind === "lhp") lhpActions.push(leniently(action));
   }
 
+  const tables = problems.itemsOf(fields.get("tables"));
+
   const setting = <T>(key: string, schema: Kind<T>): T | undefined => {
     const field = fields.get(key);
     if (!field) return undefined;
-    if (tests.length === 0) return schema.safeParse(leniently(field).value).data;
+    if (tests.length + tables.length === 0) return schema.safeParse(leniently(field).value).data;
     const { data, error } = schema.safeParse(
       expand(field, (at, problem) => problems.error(at, problem)).value,
     );
@@ -82,43 +85,54 @@ export function resolveFlowgroup(draft: Draft, context: Context): Resolved {
     return data;
   };
   const [pipeline, flowgroup] = ["pipeline", "flowgroup"].map((key) => {
-    if (!fields.has(key) && lhpActions.length < Math.max(1, written.length)) {
+    if (!fields.has(key) && lhpActions.length < Math.max(1, written.length + tables.length)) {
       problems.error(at, `"${key}" is missing or empty.`);
     }
     return setting(key, fileName) ?? "";
   });
-  if (!fields.has("actions") && !fields.has("use_template")) {
-    problems.warn(at, 'This flowgroup has no "actions".');
+  if (!["actions", "tables", "use_template"].some((key) => fields.has(key))) {
+    problems.warn(at, 'This flowgroup has no "actions" or "tables".');
   }
   const sharedTags = setting("tags", tagList);
 
-  const included = context.includesTestsOf(pipeline) ? tests : [];
+  const isIncluded = context.includesTestsOf(pipeline);
+  // Held-back tables are expanded only to count their tests.
+  const declared = expandTables(tables, {
+    flowgroup,
+    variables,
+    expand,
+    problems: isIncluded ? problems : new Problems(),
+  });
   const actions: DataTest[] = [];
   const declarations: Located[] = [];
-  for (const declaration of included) {
+  const add = (test: DataTest, declaration: Located): void => {
+    if (sharedTags) test.tags = [...new Set([...sharedTags, ...test.tags ?? []])];
+    actions.push(test);
+    // Without its value, so that the parsed file need not stay in memory.
+    declarations.push(declaration.holding(undefined));
+  };
+  for (const { test, at } of isIncluded ? declared.tests : []) add(test, at);
+  for (const declaration of isIncluded ? tests : []) {
     const reported: string[] = [];
     const action = expand(declaration, (at, problem) => {
       problems.error(at, problem);
       reported.push(at.path.slice(declaration.path.length).join("."));
     });
     const test = validateTest(action, problems, reported);
-    if (!test) continue;
-    if (sharedTags) test.tags = [...new Set([...sharedTags, ...test.tags ?? []])];
-    actions.push(test);
-    // Without its value, so that the parsed file need not stay in memory.
-    declarations.push(declaration.holding(undefined));
+    if (test) add(test, declaration);
   }
 
   return {
     pipeline,
     flowgroup,
     actions,
+    ...declared.shapes.length > 0 && { tables: declared.shapes },
     file: at.origin.file,
     sharedWithLhp: lhpActions.length > 0,
     at: fields.get("flowgroup") ?? at,
     declarations,
     lhpActions,
-    heldBack: tests.length - included.length,
+    heldBack: isIncluded ? 0 : tests.length + declared.tests.length,
   };
 }
 
