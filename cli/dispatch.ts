@@ -1,6 +1,7 @@
 // Runs one command line, and turns whatever goes wrong into a message and an exit code.
 import manifest from "../deno.json" with { type: "json" };
 import { DefinitionError, plural, unknown } from "../dsl/source/diagnostic.ts";
+import { redacted } from "../runner/secrets.ts";
 import { type Command, optionRows, parseArguments, UsageError } from "./arguments.ts";
 import { aligned } from "./terminal.ts";
 
@@ -80,7 +81,7 @@ function print(lines: string[]): number {
 
 function explain(error: unknown): number {
   if (error instanceof UsageError) {
-    console.error(`error: ${error.message.trimEnd()}\nSee --help.`);
+    console.error(`error: ${redacted(error.message).trimEnd()}\nSee --help.`);
     return 2;
   }
   if (error instanceof DefinitionError) {

@@ -1,10 +1,11 @@
 // Which files in an output folder a project wrote. A header ties a file to its path. It cannot name
 // the project, since it must be the same in every checkout, so a record beside the files does.
-import { join, relative, sep } from "node:path";
+import { join, sep } from "node:path";
 import { DefinitionError } from "../dsl/source/diagnostic.ts";
 import { isMapping } from "../dsl/source/located.ts";
 import { header, SIGNATURE } from "../generators/lakeflow/python.ts";
 import { exists, ifFound } from "../project/files.ts";
+import { realPath, wayTo } from "./surroundings.ts";
 
 /** For each file, the way from the folder to its project. A project's `generated/` needs none. */
 export const RECORD = ".plumbline-owners.json";
@@ -27,10 +28,8 @@ export class Ownership {
   private readonly isHome: boolean;
 
   constructor(private readonly root: string, private readonly folder: string) {
-    const [realRoot, realFolder] = [root, folder].map((path) =>
-      ifFound(() => Deno.realPathSync(path)) ?? path
-    );
-    this.project = relative(realFolder, realRoot).replaceAll(sep, "/") || ".";
+    const [realRoot, realFolder] = [root, folder].map(realPath);
+    this.project = wayTo(realRoot, realFolder) || ".";
     this.isHome = join(realFolder, sep).startsWith(join(realRoot, "generated", sep));
     this.recorded = ifFound(() => Deno.readTextFileSync(join(folder, RECORD)));
     this.owners = this.parseRecord();
