@@ -33,7 +33,7 @@ export async function dispatch(commandLine: readonly string[]): Promise<number> 
     if (!Object.hasOwn(SUMMARIES, name)) {
       throw new UsageError(unknown("command", name, Object.keys(SUMMARIES)));
     }
-    const command = await load(name);
+    const command = await loadCommand(name);
     if (args.some(isHelp)) {
       const usage = [name, ...command.operands ?? []];
       return printHelp(usage, SUMMARIES[name], optionRows(command.options));
@@ -47,7 +47,7 @@ export async function dispatch(commandLine: readonly string[]): Promise<number> 
   }
 }
 
-async function load(name: string): Promise<Command> {
+export async function loadCommand(name: string): Promise<Command> {
   // In sight, so that `deno install` fetches all that `generate` needs and `schema` needs no leave
   // to read files.
   if (name === "generate") return (await import("./commands/generate.ts")).default;
