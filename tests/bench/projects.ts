@@ -2,7 +2,7 @@
 import { writeYaml } from "../../dsl/source/yaml.ts";
 import { typescriptModule } from "../../generators/typescript.ts";
 
-const SETTINGS = {
+export const SETTINGS = {
   "lhp.yaml": 'name: bench\nversion: "1.0"\n',
   "substitutions/dev.yaml": "dev:\n  catalog: lake\n  schema: silver\n",
 };
@@ -53,50 +53,67 @@ function test(index) {
   return { name: `test_${index}`, type: "test", ...fields, description: `Check number ${index}` };
 }
 
-function times(count, make) {
+export function times(count, make) {
   return Array.from({ length: count }, (_, index) => make(index));
 }
 
-export function testOnlyProject(tests, { perFile = 10, syntax = "yaml" } = {}) {
-  const files = times(Math.ceil(tests / perFile), (file) => {
-    const actions = times(Math.min(perFile, tests), (index) => test(file * perFile + index));
-    const flowgroups = [{
-      pipeline: `pipeline_${Math.floor(file / 50)}`,
-      flowgroup: `group_${file}`,
-      actions,
-    }];
+/** The seven types that need no SQL, in turn. */
+function testWithoutSql(index) {
+  const { filter: _, ...action } = test(Math.floor(index / 7) * 9 + index % 7);
+  return action;
+}
+
+function filesOf(flowgroups, perFile, syntax) {
+  const files = times(Math.ceil(flowgroups.length / perFile), (file) => {
+    const own = flowgroups.slice(file * perFile, (file + 1) * perFile);
     return [
       `pipelines/group_${file}.${syntax}`,
-      syntax === "yaml" ? writeYaml(flowgroups) : typescriptModule(flowgroups),
+      (syntax === "yaml" ? writeYaml : typescriptModule)(own),
     ];
   });
   return { ...SETTINGS, ...Object.fromEntries(files) };
 }
 
-/** 1,000 tests on 250 typed tables. */
-export function typedProject() {
-  const columns = times(30, (index) => `c${index}: ${index % 2 ? "number" : "string | null"}`).join(
-    "; ",
-  );
-  const module = (file) =>
-    `import * as p from "@plumbline/plumbline";
-${
-      times(10, (i) =>
-        `const t${i} = p.table<{ id${i}: number; ${columns} }>("lake.s${file}.t${i}");`).join("\n")
+/** Flowgroups of ten tests, and pipelines of 500. `content` gets a flowgroup's number and size. */
+export function projectOf(tests, content, { inOneFile = false, syntax = "yaml" } = {}) {
+  const flowgroups = times(Math.ceil(tests / 10), (group) => ({
+    pipeline: `pipeline_${Math.floor(group / 50)}`,
+    flowgroup: `group_${group}`,
+    ...content(group, Math.min(10, tests - group * 10)),
+  }));
+  return filesOf(flowgroups, inOneFile ? flowgroups.length : 1, syntax);
+}
+
+export function testOnlyProject(tests, { hasSql = true, ...options } = {}) {
+  const make = hasSql ? test : testWithoutSql;
+  const content = (group, size) => ({ actions: times(size, (index) => make(group * 10 + index)) });
+  return projectOf(tests, content, options);
+}
+
+/** A declared table for each ten tests, and one for the rest. */
+export function declaredProject(tests, options) {
+  const content = (group, size) => {
+    const name = `\${catalog}.\${schema}.orders_${group}`;
+    if (size < 10) {
+      // The first test is that the columns exist.
+      const columns = times(size, (index) => [`c${index}`, index ? { required: true } : "int"]);
+      return { tables: [{ name, columns: Object.fromEntries(columns) }] };
     }
-export default p.flowgroup({ pipeline: "p", flowgroup: "f${file}", actions: [${
-      times(10, (i) => `
-  p.uniqueness({ source: t${i}, columns: ["id${i}", "c2"] }),
-  p.completeness({ source: t${i}, requiredColumns: ["c1", "c4"] }).onViolation("warn"),
-  p.range({ source: t${i}, column: "c3", minValue: 0 }),
-  p.referentialIntegrity({ source: t${i}, reference: t0, sourceColumns: ["c1"], referenceColumns: ["id0"] }),`)
-        .join("")
-    }] });`;
-  return Object.fromEntries(times(25, (file) => [`pipelines/f${file}.ts`, module(file)]));
+    const columns = {
+      id: "bigint",
+      code: { type: "string", unique: true, pattern: "^[A-Z]+-[0-9]+$" },
+      cid: { type: "bigint", required: true, references: "${catalog}.${schema}.customers.id" },
+      status: { type: "string", values: ["open", "paid"] },
+      amount: { type: "decimal(12,2)", min: 0, max: 100 + group },
+    };
+    const checks = { paid_is_not_free: "status <> 'paid' OR amount > 0" };
+    return { tables: [{ name, key: "id", columns, checks }] };
+  };
+  return projectOf(tests, content, options);
 }
 
 /** 2,800 files with 8,020 tests among loads, transforms and writes, in every shape of file. */
-export function mixedProject() {
+export function mixedProject(files = 2800) {
   const flow = (name) => [
     {
       name: `load_${name}`,
@@ -170,7 +187,7 @@ export function mixedProject() {
     }]),
     ...Object.fromEntries(
       times(
-        2800,
+        files,
         (
           file,
         ) => [
@@ -182,17 +199,17 @@ export function mixedProject() {
   };
 }
 
-/** A test of each of the seven types that read rows, on the tables of `spark_queries.py`. */
-export function dataProject(count = 7) {
+/** A test of each of the seven types that read rows, on the tables of `queryData`. */
+export function queryProject() {
   const [source, customers, copy] = ["orders", "customers", "orders_copy"].map((name) =>
     `spark_catalog.default.${name}`
   );
-  const fields = (round) => [
+  const fields = [
     { test_type: "row_count", source: [source, copy] },
     {
       test_type: "uniqueness",
       source,
-      columns: [["order_id"], ["order_id", "day"], ["code"]][round],
+      columns: ["order_id"],
     },
     {
       test_type: "referential_integrity",
@@ -204,12 +221,12 @@ export function dataProject(count = 7) {
     {
       test_type: "completeness",
       source,
-      required_columns: ["order_id", "customer_id", ["email", "day", "note"][round]],
+      required_columns: ["order_id", "customer_id", "email"],
     },
     {
       test_type: "range",
       source,
-      column: ["amount", "quantity", "customer_id"][round],
+      column: "amount",
       min_value: 0,
       max_value: 1_000_000,
     },
@@ -229,15 +246,9 @@ export function dataProject(count = 7) {
       }],
     },
   ];
-  const actions = [0, 1, 2].flatMap((round) =>
-    fields(round).map((each) => ({ name: `${each.test_type}_${round}`, type: "test", ...each }))
-  );
+  const actions = fields.map((each) => ({ name: each.test_type, type: "test", ...each }));
   return {
     ...SETTINGS,
-    "pipelines/data.yaml": writeYaml([{
-      pipeline: "p",
-      flowgroup: "f",
-      actions: actions.slice(0, count),
-    }]),
+    "pipelines/data.yaml": writeYaml([{ pipeline: "p", flowgroup: "f", actions }]),
   };
 }
