@@ -18,13 +18,15 @@ export interface Option {
 
 type Options = Readonly<Record<string, Option>>;
 
-type ValueOf<O> = O extends { multiple: true } ? string[]
-  : O extends { choices: readonly (infer Choice)[] } ? Choice
+type ValueOf<O> = O extends { choices: readonly (infer Choice)[] } ? Choice
   : O extends { value: string } ? string
   : boolean;
 
 /** What was given for these options. */
-export type Given<O> = { readonly [Name in keyof O]?: ValueOf<O[Name]> };
+export type Given<O> = {
+  readonly [Name in keyof O]?: O[Name] extends { multiple: true } ? ValueOf<O[Name]>[]
+    : ValueOf<O[Name]>;
+};
 
 export interface Command<O extends Options = Options> {
   /** As the help shows them: `FILE` is required, `[DIR]` is optional, and `FILE…` may repeat. */
@@ -43,13 +45,15 @@ export function parseArguments(
   args: readonly string[],
 ): [Given<Options>, ...string[]] {
   const { values, positionals } = parseStrictly(options, args);
-  for (const [name, given] of Object.entries(values)) {
+  for (const [name, all] of Object.entries(values)) {
     const { choices, value } = options[name];
-    if ([given].flat().includes("") && !isOptional(value)) {
-      throw new UsageError(`--${name} needs a value.`);
-    }
-    if (choices && !choices.includes(String(given))) {
-      throw new UsageError(`--${name} must be one of ${choices.join(", ")}, not ${quoted(given)}.`);
+    for (const given of [all].flat()) {
+      if (given === "" && !isOptional(value)) throw new UsageError(`--${name} needs a value.`);
+      if (choices && !choices.includes(given)) {
+        throw new UsageError(
+          `--${name} must be one of ${choices.join(", ")}, not ${quoted(given)}.`,
+        );
+      }
     }
   }
   const [missing, extra] = [operands.at(positionals.length), positionals.at(operands.length)];

@@ -4,7 +4,11 @@ import type { GeneratedFile } from "../generators/lakeflow/flowgroup_file.ts";
 import { exists } from "../project/files.ts";
 
 /** Writes files that the user will own: all of them, or none if one exists. */
-export function createFiles(folder: string, files: readonly GeneratedFile[]): void {
+export function createFiles(
+  folder: string,
+  files: readonly GeneratedFile[],
+  announce = (path: string): void => console.log(`wrote ${path}`),
+): void {
   const taken = files.map(({ path }) => resolve(folder, path)).filter(exists);
   if (taken.length > 0) {
     throw new DefinitionError(
@@ -14,6 +18,6 @@ export function createFiles(folder: string, files: readonly GeneratedFile[]): vo
   for (const { path, text } of files) {
     Deno.mkdirSync(dirname(resolve(folder, path)), { recursive: true });
     Deno.writeTextFileSync(resolve(folder, path), text, { createNew: true });
-    console.log(`wrote ${resolve(folder, path)}`);
+    announce(resolve(folder, path));
   }
 }

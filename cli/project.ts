@@ -1,9 +1,11 @@
 // What the commands that read a project share.
 import { DefinitionError, formatDiagnostic, plural } from "../dsl/source/diagnostic.ts";
+import { Problems } from "../dsl/source/located.ts";
 import type { Resolved } from "../dsl/resolve/resolve.ts";
 import { loadProject, type Project } from "../project/load.ts";
 import { findProject } from "../project/settings.ts";
 import type { Given } from "./arguments.ts";
+import { annotate } from "./github.ts";
 import { aligned, colored } from "./terminal.ts";
 
 export const DEFAULT_ENV = "dev";
@@ -20,26 +22,29 @@ export const PROJECT_OPTIONS = {
   strict: { help: "Treat warnings as errors." },
 } as const;
 
-/** Loads the project and prints its warnings. */
+/** Loads the project and prints its warnings. `check` may find more problems in it. */
 export async function openProject(
-  options: Given<typeof PROJECT_OPTIONS>,
+  { project: named, env = DEFAULT_ENV, pipeline: pipelines, strict }: Given<typeof PROJECT_OPTIONS>,
   includeTests: boolean,
+  check?: (project: Project, problems: Problems) => unknown,
 ): Promise<Project> {
-  const root = findProject(options.project);
-  const project = await loadProject({
-    root,
-    env: options.env ?? DEFAULT_ENV,
-    includeTests,
-    pipelines: options.pipeline,
-  });
-  const { warnings } = project;
-  if (warnings.length > 0) console.error(warnings.map(formatDiagnostic).join("\n"));
-  if (warnings.length > 0 && options.strict) {
+  const root = findProject(named);
+  const problems = new Problems();
+  try {
+    const project = await loadProject({ root, env, includeTests, pipelines });
+    project.warnings.forEach((warning) => problems.diagnostics.push(warning));
+    await check?.(project, problems);
+    const warnings = problems.settle();
+    if (warnings.length > 0) console.error(warnings.map(formatDiagnostic).join("\n"));
+    annotate(root, warnings);
+    if (warnings.length === 0 || !strict) return project;
     throw new DefinitionError(
       `--strict turns ${plural(warnings.length, "warning")} into a failure.`,
     );
+  } catch (error) {
+    if (error instanceof DefinitionError) annotate(root, error.diagnostics);
+    throw error;
   }
-  return project;
 }
 
 /** A line a pipeline, the totals, and what was left out. */

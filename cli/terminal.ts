@@ -16,6 +16,7 @@ export function aligned(rows: readonly (readonly string[])[]): string[] {
   for (const row of cells) {
     row.forEach((cell, i) => widths[i] = Math.max(widths[i] ?? 0, cell.length));
   }
+  widths[widths.length - 1] = 0;
   return cells.map((row) => row.map((cell, i) => cell.padEnd(widths[i])).join("  ").trimEnd());
 }
 

@@ -1,5 +1,6 @@
 import { formatPlace } from "../../dsl/source/diagnostic.ts";
 import type { DataTest } from "../../dsl/model/model.gen.ts";
+import { ruleOf } from "../../dsl/model/words.ts";
 import { command, type Given } from "../arguments.ts";
 import { openProject, PROJECT_OPTIONS } from "../project.ts";
 import { SELECTION_OPTIONS, selectTests } from "../selection.ts";
@@ -15,31 +16,29 @@ export default command({ options: OPTIONS, execute });
 
 async function execute(options: Given<typeof OPTIONS>): Promise<number> {
   const selected = await selectTests(await openProject(options, true), options);
-  const tests = selected.map((
-    { pipeline, flowgroup, test, at },
-  ) => ({
+  const tests = selected.map(({ pipeline, flowgroup, test, at }) => ({
     name: test.name,
     type: test.test_type,
     source: test.source ?? null,
-    action: actionsOf(test).join(","),
+    action: onViolationOf(test).join(","),
     tags: test.tags ?? [],
     pipeline,
     flowgroup,
     place: formatPlace(at.places()[0]),
+    rule: ruleOf(test),
   }));
-  const rows = (): string[][] =>
-    tests.map((
-      { name, type, source, action, tags, place },
-    ) => [name, type, [source].flat().join(", "), action, tags.join(","), place]);
-  console.log(
-    options.format === "json"
-      ? JSON.stringify({ tests }, null, 2)
-      : aligned([["NAME", "TYPE", "SOURCE", "ACTION", "TAGS", "PLACE"], ...rows()]).join("\n"),
-  );
+  if (options.format === "json") console.log(JSON.stringify({ tests }, null, 2));
+  else {
+    const rows = tests.map((
+      { name, type, source, action, tags, place, rule },
+    ) => [name, type, [source].flat().join(", "), action, tags.join(","), place, rule]);
+    const heading = ["NAME", "TYPE", "SOURCE", "ACTION", "TAGS", "PLACE", "RULE"];
+    console.log(aligned([heading, ...rows]).join("\n"));
+  }
   return 0;
 }
 
-function actionsOf(test: DataTest): string[] {
+function onViolationOf(test: DataTest): string[] {
   const owners = "expectations" in test && test.expectations || [test];
   return [...new Set(owners.map(({ on_violation }) => on_violation))];
 }

@@ -131,6 +131,6 @@ Deno.test("list selects by name and tag", async () => {
   equal((await project.task("list", "--exclude", "*")).code, 1);
   match(
     (await project.task("list")).out,
-    /^b_key +uniqueness +orders +warn +all +pipelines\/a.yaml:\d+:3$/m,
+    /^b_key +uniqueness +orders +warn +all +pipelines\/a.yaml:\d+:3 +id is unique$/m,
   );
 });
