@@ -1,33 +1,56 @@
 // Answers Spark SQL from sample files, in an embedded DuckDB.
-import { refuseSharedFile, sampleFileOf } from "../samples/sample_files.ts";
+import { MissingTable, refuseSharedFile, sampleFileOf } from "../samples/sample_files.ts";
 import type { SampleTables } from "../samples/sample_tables.ts";
 import type { Rows, Session } from "../session.ts";
-import { tablesIn, translateQuery } from "../spark_sql/translate.ts";
+import { shown } from "../spark_sql/printing.ts";
+import { prepare } from "../spark_sql/translate.ts";
+import type { Relation } from "./types.ts";
 
-/** Disposing of the session disposes of the samples. */
-export function duckdbSession(samples: SampleTables): Session {
+/** `now` fixes the clock. Disposing of the session disposes of the samples. */
+export function duckdbSession(samples: SampleTables, now?: Date): Session {
   return {
-    concurrency: 1,
-    async query(sql: string): Promise<Rows> {
-      const names = [...new Set(tablesIn(sql, "query"))];
-      refuseSharedFile(names, samples.files);
-      const tables = new Map();
-      for (const name of names) {
-        try {
-          tables.set(name, await samples.load(sampleFileOf(name, samples.files)));
-        } catch (error) {
-          tables.set(name, error);
-        }
-      }
-      const translated = translateQuery(sql, (name) => {
-        if (tables.get(name) instanceof Error) throw tables.get(name);
-        return tables.get(name);
-      });
+    // While DuckDB runs one query, the next is translated and planned.
+    concurrency: 2,
+    async query(sparkSql: string): Promise<Rows> {
+      const { sql, fields } = await translated(sparkSql, samples, now);
+      const names = fields.map((_, i) => `c${i}`);
+      const texts = fields.map(({ type }, i) => shown({ sql: names[i], type }));
       const { rows } = await samples.database.query<(string | null)[]>(
-        `SELECT CAST(COLUMNS(*) AS VARCHAR) FROM ${translated.sql}`,
+        `SELECT ${texts} FROM ${sql} AS result(${names})`,
       );
-      return { columns: translated.fields.map(({ name }) => name), rows };
+      return { columns: fields.map(({ name }) => name), rows };
     },
     [Symbol.asyncDispose]: () => Promise.resolve(samples[Symbol.dispose]()),
   };
+}
+
+/** Translating needs the types of the columns, so it waits for the files that the query reads. */
+export async function translated(
+  sql: string,
+  samples: SampleTables,
+  now = new Date(),
+): Promise<Relation> {
+  const { tables, translate } = prepare(sql);
+  const loaded = new Map<string, Relation | Error>();
+  for (const name of tables) {
+    try {
+      loaded.set(name, await samples.load(sampleFileOf(name, samples.files)));
+    } catch (error) {
+      // Held back, because the name may turn out to be one that WITH defines.
+      loaded.set(name, error as Error);
+    }
+  }
+  const used = new Set<string>();
+  function table(name: string): Relation {
+    const found = loaded.get(name)!;
+    if (found instanceof Error) throw found;
+    used.add(name);
+    return found;
+  }
+  const rows = translate({
+    table,
+    fieldsIfAny: (name) => loaded.get(name) instanceof MissingTable ? [] : table(name).fields,
+  }, now);
+  refuseSharedFile([...used], samples.files);
+  return rows;
 }

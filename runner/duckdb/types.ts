@@ -81,8 +81,22 @@ export function isDuration(type: SqlType): boolean {
   return type === "interval day" || type === "interval day to second";
 }
 
+export function isInterval(type: SqlType): boolean {
+  return isDuration(type) || type === "interval month";
+}
+
+/** An array, map or struct, or an opaque type. */
 export function isNested(type: SqlType): boolean {
   return typeof type === "object" && !isDecimal(type);
+}
+
+/** Whether `type`, or a type at any depth in it, is one of these. */
+export function holds(type: SqlType, ...kinds: string[]): boolean {
+  if (typeof type === "string") return kinds.includes(type);
+  return kinds.includes(type.kind) ||
+    type.kind === "array" && holds(type.element, ...kinds) ||
+    type.kind === "map" && [type.key, type.value].some((part) => holds(part, ...kinds)) ||
+    type.kind === "struct" && type.fields.some((field) => holds(field.type, ...kinds));
 }
 
 /** As Spark's `typeof` and Unity Catalog's `full_data_type` spell it. */

@@ -1,9 +1,10 @@
 // Spark's casts with ANSI mode on.
+import { quoted } from "../../dsl/source/diagnostic.ts";
 import { matches, text } from "../duckdb/sql.ts";
 import {
   asMoment,
-  decimal,
   duckdbType,
+  holds,
   isDecimal,
   isDuration,
   isFloating,
@@ -13,50 +14,87 @@ import {
   sparkType,
   type SqlType,
 } from "../duckdb/types.ts";
-import { failingRows, opaque, refuse, refusingRows, truth, typed, type Value } from "./value.ts";
+import { print } from "./printing.ts";
+import { Refusal, refuse } from "./refusal.ts";
+import {
+  eachOf,
+  failingRows,
+  once,
+  refusingRows,
+  truth,
+  typed,
+  unfolded,
+  type Value,
+} from "./value.ts";
 
 export function cast(value: Value, to: SqlType): Value {
-  if (value.type !== "string" || to === "string") return convert(value, to, "CAST");
-  const parsed = parse(value.sql, to);
-  const message = `'Cannot cast "' || ${value.sql} || ${text(`" to ${sparkType(to)}`)}`;
-  return failingRows(`${value.sql} IS NOT NULL AND ${parsed.sql} IS NULL`, message, parsed);
+  if (sparkType(value.type) === sparkType(to)) return value;
+  if (value.type !== "string") return convert(value, to, "CAST");
+  if (typeof value.literal === "string") return parseLiteral(value.literal, to);
+  return once([value], (written) => failingUnless(parse(written.sql, to), written));
 }
 
 export function tryCast(value: Value, to: SqlType): Value {
-  if (value.type === "string" && to !== "string") return parse(value.sql, to);
-  return convert(value, to, isIntegral(to) || isDecimal(to) ? "TRY_CAST" : "CAST");
+  if (sparkType(value.type) === sparkType(to)) return value;
+  const { printed, type } = value;
+  const isExact = isIntegral(to) || isDecimal(to);
+  if (type !== "string") return convert(value, to, isExact ? "TRY_CAST" : "CAST");
+  if (printed?.type === "float" && (to === "double" || isDecimal(to))) {
+    // Widened to a double, the float 0.1 is no longer the 0.1 that it prints as.
+    return tryCast(typed(typed(printed.sql, "string").sql, "double"), to);
+  }
+  if (printed && survivesPrinting(printed.type, to)) return tryCast(printed, to);
+  return once([value], ({ sql }) => parse(sql, to));
+}
+
+function survivesPrinting(from: SqlType, to: SqlType): boolean {
+  return isNumber(from) && (to === "double" || isDecimal(to)) ||
+    isIntegral(from) && isIntegral(to) || isMoment(from) && isMoment(to);
+}
+
+/** Stops the query at text that could not be `parsed`. */
+export function failingUnless(parsed: Value, written: Value): Value {
+  const message = `'Cannot cast "' || ${written.sql} || ${text(`" to ${sparkType(parsed.type)}`)}`;
+  const rest = failingRows(`${written.sql} IS NOT NULL`, message, typed("NULL", parsed.type));
+  return { sql: `coalesce(${parsed.sql}, ${rest.sql})`, type: parsed.type };
 }
 
 function convert(value: Value, to: SqlType, keyword: "CAST" | "TRY_CAST"): Value {
   const { sql, type: from } = value;
-  const plainly = (sql: string): Value =>
-    opaque({ sql: `${keyword}(${sql} AS ${duckdbType(to)})`, type: to });
-  if (sparkType(from) === sparkType(to)) return value;
-  if (from === "void" || isDuration(from) && isDuration(to)) return plainly(sql);
-  if (isMoment(from) && isMoment(to)) return plainly(asMoment(sql, to));
-  if (to === "string") return opaque(print(value));
+  const plainly = (sql: string): Value => ({
+    sql: `${keyword}(${sql} AS ${duckdbType(to)})`,
+    type: to,
+  });
+  const checked = (sql: string): Value => unfolded(plainly(sql));
+  if (from === "void") return typed("NULL", to);
+  if (isDuration(from) && isDuration(to)) return plainly(sql);
+  if (isMoment(from) && isMoment(to)) return unfolded({ sql: asMoment(sql, to), type: to });
+  if (to === "string") return { ...unfolded(print(value)), printed: value };
   if (isNumber(from) && to === "boolean") return truth(`${sql} <> 0`);
-  if (from === "boolean" && isIntegral(to)) return plainly(sql);
+  if (from === "boolean" && isNumber(to)) return checked(`CAST(${sql} AS TINYINT)`);
+  if (from === "timestamp" && (isIntegral(to) || to === "double")) {
+    const seconds = `epoch_us(${sql}) / 1e6`;
+    return checked(to === "double" ? seconds : `floor(${seconds})`);
+  }
+  if (typeof from === "object" && from.kind === "array" && keyword === "CAST") {
+    if (typeof to === "object" && to.kind === "array" && !holds(to, "opaque")) {
+      return plainly(eachOf(sql, (sql) => cast({ sql, type: from.element }, to.element).sql));
+    }
+  }
   if (!isNumber(from) || !isNumber(to)) {
     refuse(`a cast from ${sparkType(from)} to ${sparkType(to)}`);
   }
+  if (isIntegral(from) && to === "bigint") return plainly(sql);
   // DuckDB rounds where Spark cuts the fraction off.
-  if (isIntegral(to) && !isIntegral(from)) return plainly(`trunc(${sql})`);
+  if (isIntegral(to) && !isIntegral(from)) return checked(`trunc(${sql})`);
   // Spark rounds the digits that a double prints with, not its binary value.
   if (isFloating(from) && isDecimal(to)) {
-    return plainly(withoutExponent(`CAST(CAST(${sql} AS DOUBLE) AS VARCHAR)`));
+    const digits = typed(typed(sql, "double").sql, "string");
+    return once([digits], ({ sql }) => checked(withoutExponent(sql)));
   }
   // Beyond 15 digits, only DuckDB's parser is sure to find the nearest double.
   const isLong = isDecimal(from) && (to === "float" || to === "double" && from.precision > 15);
-  return plainly(isLong ? `CAST(${sql} AS VARCHAR)` : sql);
-}
-
-function print({ sql, type }: Value): Value {
-  if (type === "timestamp") return typed(asMoment(sql, "timestamp_ntz"), "string");
-  // Without room for a whole digit, DuckDB prints .5 for 0.5.
-  if (isDecimal(type)) return typed(typed(sql, decimal(38, type.scale)).sql, "string");
-  if (isIntegral(type) || isMoment(type) || type === "boolean") return typed(sql, "string");
-  refuse(`a cast from ${sparkType(type)} to string`);
+  return checked(isLong ? `CAST(${sql} AS VARCHAR)` : sql);
 }
 
 /** Writes 1.5e-3 as 0.0015, because DuckDB rounds and overflows wrongly on text with an exponent. */
@@ -132,4 +170,22 @@ function parse(sql: string, to: SqlType): Value {
       `ELSE ${otherwise.sql} END`,
     type: to,
   };
+}
+
+/** Spark reads a literal before any row, so one that is no value of the type fails on any table. */
+function parseLiteral(literal: string, to: SqlType): Value {
+  const { shared, doubtful = shared } = grammarOf(to);
+  const fits = (pattern: string): boolean =>
+    new RegExp(`^(?:${pattern.replace("(?i)", "")})$`, "isu").test(literal.trim());
+  const [, year, month, day] = literal.match(/^\s*(\d{4})-(\d\d?)-(\d\d?)/)?.map(Number) ?? [];
+  const isNoDay = day !== undefined &&
+    new Date(Date.UTC(2000 + year % 400, month - 1, day)).getUTCMonth() !== month - 1;
+  if (isNoDay || !fits(shared) && !fits(doubtful)) {
+    throw new Refusal(`Cannot cast ${quoted(literal)} to ${sparkType(to)}`);
+  }
+  // As a plain constant, it lets DuckDB skip the parts of a file that cannot match.
+  if (isMoment(to) && /^\d{4}-\d\d-\d\d( ([01]\d|2[0-3])(:[0-5]\d){2})?$/.test(literal)) {
+    return typed(text(literal), to);
+  }
+  return cast(typed(text(literal), "string"), to);
 }

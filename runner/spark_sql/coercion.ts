@@ -3,6 +3,7 @@ import { DECIMAL_DIGITS } from "../../dsl/model/bounds.ts";
 import {
   type Decimal,
   decimal,
+  holds,
   INTEGRALS,
   isDecimal,
   isDuration,
@@ -16,7 +17,7 @@ import {
   type SqlType,
 } from "../duckdb/types.ts";
 import { cast } from "./casts.ts";
-import { refuseTypes, truth, type Value } from "./value.ts";
+import { once, refuseTypes, truth, typesOf, type Value } from "./value.ts";
 
 /** The decimal that holds every value of an exact number type. */
 export function asDecimal(type: SqlType): Decimal {
@@ -36,6 +37,10 @@ function widerType(a: SqlType, b: SqlType): SqlType | undefined {
       return family[Math.max(family.indexOf(a), family.indexOf(b))];
     }
   }
+  if (typeof a === "object" && typeof b === "object" && a.kind === "array" && b.kind === "array") {
+    const element = widerType(a.element, b.element);
+    return element && { kind: "array", element };
+  }
   if (isDuration(a) && isDuration(b)) return "interval day to second";
   if (!isNumber(a) || !isNumber(b)) return undefined;
   if (isFloating(a) || isFloating(b)) return "double";
@@ -46,10 +51,16 @@ function widerType(a: SqlType, b: SqlType): SqlType | undefined {
 }
 
 export function commonType(operation: string, values: readonly Value[]): SqlType {
-  return values.reduce<SqlType>(
-    (common, { type }) => widerType(common, type) ?? refuseTypes(operation, values),
-    "void",
-  );
+  return values.reduce<SqlType>((common, { type }) => {
+    const wider = widerType(common, type);
+    if (wider) return wider;
+    if (![common, type].every(isPlain)) refuseTypes(operation, values);
+    throw new Error(`Spark finds no common type for ${operation} on ${typesOf(values)}`);
+  }, "void");
+}
+
+function isPlain(type: SqlType): boolean {
+  return isNumber(type) || isMoment(type) || type === "boolean";
 }
 
 export function unify(operation: string, values: readonly Value[]): Value[] {
@@ -66,31 +77,54 @@ export function operandsOf(left: Value, right: Value): Value[] {
   );
 }
 
-/** The engines place a NULL inside an array or struct differently. */
+/** For values that are only told apart, as in GROUP BY. */
+export function distinguishable(operation: string, value: Value): Value {
+  return holds(value.type, "map", "opaque") ? refuseTypes(operation, [value]) : value;
+}
+
+/** The engines order a NULL inside an array or struct differently. */
 export function comparable(operation: string, values: readonly Value[]): Value[] {
   if (values.some(({ type }) => isNested(type))) refuseTypes(operation, values);
   return unify(operation, values);
 }
 
 export function compare(left: Value, operator: string, right: Value): Value {
-  const [a, b] = comparable(operator, operandsOf(left, right));
-  return truth(`${a.sql} ${operator} ${b.sql}`);
+  const isEquality = operator === "=" || operator === "<=>";
+  const operands = operandsOf(left, right);
+  const [a, b] = isEquality
+    ? unify(operator, operands).map((value) => distinguishable(operator, value))
+    : comparable(operator, operands);
+  if (operator === "<=>") return truth(`${a.sql} IS NOT DISTINCT FROM ${b.sql}`);
+  if (!isNested(a.type)) return truth(`${a.sql} ${operator} ${b.sql}`);
+  // Inside an array or struct, NULL equals NULL.
+  return once([a, b], (a, b) =>
+    truth(
+      `CASE WHEN ${a.sql} IS NOT NULL AND ${b.sql} IS NOT NULL THEN ${
+        compare(a, "<=>", b).sql
+      } END`,
+    ));
 }
 
 /** What a function takes. `number` keeps its type, and `any` takes every type. */
-export type Parameter = "any" | "number" | "boolean" | "int" | "string" | "date" | "timestamp";
+export type Parameter =
+  | "any"
+  | "number"
+  | "boolean"
+  | "int"
+  | "bigint"
+  | "double"
+  | "string"
+  | "date"
+  | "timestamp";
 
 export function argument(operation: string, value: Value, parameter: Parameter): Value {
   const { type } = value;
   if (parameter === "any" || parameter === "number" && isNumber(type)) return value;
-  const isAccepted = type === parameter || type === "void" || {
-    boolean: false,
-    number: type === "string",
-    int: isIntegral(type),
-    string: !isNested(type),
-    date: isMoment(type) || type === "string",
-    timestamp: isMoment(type) || type === "string",
-  }[parameter];
+  const wanted = parameter === "number" ? "double" : parameter;
+  const isAccepted = type === wanted || type === "void" || type === "string" ||
+    wanted === "string" && !isNested(type) ||
+    isNumber(wanted) && isNumber(type) || isMoment(wanted) && isMoment(type);
   if (!isAccepted) refuseTypes(operation, [value]);
-  return cast(value, parameter === "number" ? "double" : parameter);
+  const isSameNumber = typeof value.literal === "bigint" && isIntegral(wanted);
+  return { ...cast(value, wanted), ...isSameNumber && { literal: value.literal } };
 }

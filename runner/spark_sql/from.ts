@@ -1,110 +1,126 @@
-// FROM and its joins.
-import { sparkIdentifier } from "../../dsl/sql/names.ts";
-import type { Relation } from "../duckdb/types.ts";
+// FROM: tables, joins and the functions that make rows.
+import type { Field, Relation } from "../duckdb/types.ts";
+import type { Clause } from "./clause.ts";
 import { compare, unify } from "./coercion.ts";
-import { condition, expression } from "./expression.ts";
-import { kindOf, type Node, only, refuseSyntax } from "./parser.ts";
-import { contextOf, type Environment, query } from "./query.ts";
-import { type Column, columnsUnder, resolve, sameName } from "./scope.ts";
-import { refuse } from "./value.ts";
+import { expression } from "./expression.ts";
+import { elementType, isMap, mapPart } from "./functions/collections.ts";
+import { condition, needsGuard, partsIfTrue } from "./functions/logic.ts";
+import {
+  type Alias,
+  type Call,
+  type Expression,
+  type Generated,
+  type Join,
+  type QueryBody,
+  type Source,
+} from "./parser/tree.ts";
+import { refuse } from "./refusal.ts";
+import { type Attribute, nameOf, resolve, sameName } from "./scope.ts";
+import { hasSubquery, typed, type Value } from "./value.ts";
+
+/** What surrounds a query. */
+export interface Enclosing extends Pick<Clause, "now" | "room"> {
+  table(name: string): Relation;
+  /** None for a table that does not exist. */
+  fieldsIfAny(name: string): readonly Field[];
+  /** What WITH has defined, by lower-case name. */
+  readonly commonTables: ReadonlyMap<string, Relation>;
+  /** The columns of the enclosing query, which Spark lets a subquery use in its WHERE. */
+  readonly outer: readonly Attribute[];
+  /** An identifier that is not yet in use. */
+  newName(): string;
+  /** The relation's SQL is in parentheses, and has its `fields` in order under other names. */
+  query(body: QueryBody, enclosing: Enclosing): Relation;
+}
 
 /** What follows FROM, and the columns that it brings into scope. */
 export interface Input {
   readonly sql: string;
-  readonly columns: readonly Column[];
+  readonly columns: readonly Attribute[];
 }
 
-const JOINS: Readonly<Record<string, string>> = {
-  Implicit: "INNER",
-  Cross: "INNER",
-  Inner: "INNER",
-  Left: "LEFT",
-  Right: "RIGHT",
-  Full: "FULL",
-  Semi: "SEMI",
-  LeftSemi: "SEMI",
-  Anti: "ANTI",
-  LeftAnti: "ANTI",
-};
+/** A clause that judges each row of these columns. */
+export function clauseOver(inputs: readonly Attribute[], enclosing: Enclosing): Clause {
+  return {
+    scope: [inputs],
+    inputs,
+    shared: inputs,
+    now: enclosing.now,
+    room: enclosing.room,
+    subquery: (query, outer) => enclosing.query(query, { ...enclosing, outer }),
+  };
+}
 
-export function from(select: Node, environment: Environment): Input {
-  const [first, ...others] = only(select.from, "expressions").expressions;
-  const joins: Node[] = [
-    ...others.map((node: Node) => ({ this: node, kind: "Implicit" })),
-    ...select.joins,
-  ];
-  // A comma binds more loosely than JOIN, which the parser's flat list does not show.
-  const comma = joins.findIndex(({ kind }) => kind === "Implicit");
-  if (comma >= 0 && joins.slice(comma).some(({ kind }) => kind !== "Implicit")) {
-    refuse("a JOIN after a comma in FROM");
+/**
+ * The condition of a WHERE, ON or HAVING. DuckDB applies its parts in any order, and joins on them.
+ * So a part that others may guard goes in a CASE, which applies them as they are written.
+ */
+export function filterSql(node: Expression, clause: Clause): string {
+  const parts = partsIfTrue(condition(expression(node, clause)));
+  const last = parts.findLastIndex(needsGuard);
+  if (last < 1) return parts.join(" AND ");
+  const guarded = parts.slice(0, last + 1).filter((part) => needsGuard(part) || !hasSubquery(part));
+  const free = parts.filter((part) => !needsGuard(part));
+  return [...free, `CASE WHEN ${guarded.join(" AND ")} THEN true ELSE false END`].join(" AND ");
+}
+
+export function input(source: Source, enclosing: Enclosing): Input {
+  switch (source.kind) {
+    case "table": {
+      const { path, alias } = source;
+      const common = path.length === 1 && enclosing.commonTables.get(path[0].toLowerCase());
+      const rows = renamed(common || enclosing.table(nameOf(path)), alias);
+      return named(rows, alias ? [alias.name] : path, enclosing);
+    }
+    case "derived": {
+      const rows = enclosing.query(source.body, { ...enclosing, outer: [] });
+      return named(renamed(rows, source.alias), source.alias ? [source.alias.name] : [], enclosing);
+    }
+    case "generated":
+      return generated(source, enclosing);
+    case "join":
+      return join(source, enclosing);
   }
-  return joins.reduce<Input>(
-    (left, node) => join(left, node, environment),
-    input(first, environment),
-  );
 }
 
 /** Gives every column a name that no other has, so that DuckDB has nothing to resolve. */
 export function named(
   { sql, fields }: Relation,
   qualifier: readonly string[],
-  environment: Environment,
+  { newName }: Enclosing,
 ): Input {
-  const alias = environment.newName();
-  const columns = fields.map((field) => ({
-    ...field,
-    qualifier,
-    sql: environment.newName(field.name),
-  }));
-  return { sql: `${sql} AS ${alias}(${columns.map(({ sql }) => sql)})`, columns };
+  const columns = fields.map((field) => ({ ...field, qualifier, sql: newName() }));
+  return { sql: `${sql} AS ${newName()}(${columns.map(({ sql }) => sql)})`, columns };
 }
 
-export function renamed({ sql, fields }: Relation, aliases: readonly Node[]): Relation {
-  if (aliases.length === 0) return { sql, fields };
-  if (aliases.length !== fields.length) {
-    throw new Error(`${aliases.length} names are given to ${fields.length} columns`);
+export function renamed({ sql, fields }: Relation, alias?: Alias): Relation {
+  return { sql, fields: withNames(fields, alias?.columns ?? []) };
+}
+
+export function withNames<Named extends Field>(
+  fields: readonly Named[],
+  names: readonly string[],
+): readonly Named[] {
+  if (names.length === 0) return fields;
+  if (names.length !== fields.length) {
+    throw new Error(`${names.length} names are given to ${fields.length} columns`);
   }
-  return { sql, fields: fields.map(({ type }, i) => ({ name: aliases[i].name, type })) };
+  return fields.map((field, i) => ({ ...field, name: names[i] }));
 }
 
-function tablePath({ catalog, schema, name }: Node): string[] {
-  return [catalog, schema, name].filter(Boolean).map((part) => part.name);
-}
-
-/** The name in a table node, as Spark SQL. */
-export function tableName(table: Node): string {
-  return tablePath(table).map((text) => sparkIdentifier({ text, isQuoted: false })).join(".");
-}
-
-function input(node: Node, environment: Environment): Input {
-  const kind = kindOf(node);
-  const { alias, column_aliases = [], ...rest } = node[kind];
-  let relation: Relation;
-  let path: string[] = [];
-  if (kind === "table") {
-    path = tablePath(only(rest, "catalog", "schema", "name"));
-    const common = path.length === 1 && environment.commonTables.get(path[0].toLowerCase());
-    relation = common || environment.table(tableName(rest));
-  } else if (kind === "subquery" || kind === "values") {
-    relation = query({ [kind]: rest }, { ...environment, outer: [] });
-  } else refuseSyntax(`${kind} in FROM`);
-  return named(renamed(relation, column_aliases), alias ? [alias.name] : path, environment);
-}
-
-function join(left: Input, node: Node, environment: Environment): Input {
-  const { kind, on, using = [] } = only(node, "this", "kind", "on", "using");
-  const type = JOINS[kind] ?? refuseSyntax(`${kind} join`);
-  const right = input(node.this, environment);
+function join(node: Join, enclosing: Enclosing): Input {
+  const { type, on, using } = node;
+  const [left, right] = [node.left, node.right].map((side) => input(side, enclosing));
   const both = [...left.columns, ...right.columns];
-  const keys = (using as Node[]).map(({ name }) => ({
+  const keys = using.map((name) => ({
     name,
     sides: [left, right].map(({ columns }) => resolve([name], [columns])),
   }));
   const matching = on
-    ? condition(on, contextOf([both], environment))
+    ? filterSql(on, clauseOver(both, enclosing))
     : keys.map(({ sides: [a, b] }) => compare(a, "=", b).sql).join(" AND ") || "true";
 
-  const merged = keys.map(({ name, sides }): Column => {
+  const merged = keys.map(({ name, sides }): Attribute => {
     if (type !== "FULL") return { ...sides[type === "RIGHT" ? 1 : 0], name, qualifier: [] };
     const [a, b] = unify("USING", sides);
     return { sql: `coalesce(${a.sql}, ${b.sql})`, type: a.type, name, qualifier: [] };
@@ -112,35 +128,42 @@ function join(left: Input, node: Node, environment: Environment): Input {
   const kept = (type === "SEMI" || type === "ANTI" ? left.columns : both).map((column) =>
     keys.some(({ name }) => sameName(name, column.name)) ? { ...column, isHidden: true } : column
   );
+  const joined = node.right.kind === "join" ? `(${right.sql})` : right.sql;
   return {
-    sql: `${left.sql} ${type} JOIN ${right.sql} ON ${matching}`,
+    sql: `${left.sql} ${type} JOIN ${joined} ON ${matching}`,
     columns: [...merged, ...kept],
   };
 }
 
-/** The columns that a `*` stands for. */
-export function expandStar(star: Node, columns: readonly Column[]): Column[] {
-  const { table, except } = only(star, "table", "except");
-  const chosen = columnsUnder(table ? table.name.split(".") : [], columns);
-  if (chosen.length === 0) refuse(`${table ? `${table.name}.` : ""}* where it names no table`);
-  const dropped = (except ?? []).map(({ name }: Node) => resolve([name], [chosen]).sql);
-  return chosen.filter(({ sql }) => !dropped.includes(sql));
+function generated({ left, call, alias }: Generated, enclosing: Enclosing): Input {
+  const { sql, columns } = left ? input(left, enclosing) : { sql: "(SELECT 1)", columns: [] };
+  const made = explosion(call, clauseOver(columns, enclosing)) ?? refuse(`${call.name} in FROM`);
+  const added = withNames(made, alias?.columns ?? [])
+    .map((column) => ({
+      ...column,
+      qualifier: alias ? [alias.name] : [],
+      sql: enclosing.newName(),
+    }));
+  const list = made.map(({ sql }, i) => `${sql} AS ${added[i].sql}`);
+  return { sql: `(SELECT *, ${list} FROM ${sql})`, columns: [...columns, ...added] };
 }
 
-export function inlineRows(values: Node, environment: Environment): Relation {
-  const rows = (only(values, "expressions").expressions as Node[]).map((row) =>
-    (row.expressions as Node[]).map((node) => expression(node, contextOf([], environment)))
-  );
-  if (rows.some((row) => row.length !== rows[0].length)) refuse("VALUES of unequal lengths");
-  const columns = rows[0].map((_, i) => {
-    const column = rows.map((row) => row[i]).filter(({ type }) => type !== "void");
-    if (new Set(column.map(({ type }) => type === "string")).size > 1) {
-      refuse("VALUES of mixed types");
-    }
-    return unify("VALUES", rows.map((row) => row[i]));
-  });
-  return {
-    sql: `(VALUES ${rows.map((_, i) => `(${columns.map((column) => column[i].sql)})`)})`,
-    fields: columns.map(([{ type }], i) => ({ name: `col${i + 1}`, type })),
-  };
+/** The columns that `explode` or one of its kind makes, for a select list. */
+export function explosion({ name, args }: Call, clause: Clause): Attribute[] | undefined {
+  const [isExplosion, hasPositions, isOuter] = name.match(/^(pos)?explode(_outer)?$/) ?? [];
+  if (!isExplosion || args.length !== 1) return undefined;
+  const value = expression(args[0], clause);
+  const lists: Record<string, Value> = isMap(value)
+    ? { key: mapPart("key", value), value: mapPart("value", value) }
+    : { col: value };
+  const [{ sql }] = Object.values(lists);
+  const positions = typed(`range(len(${sql}))`, { kind: "array", element: "int" });
+  return Object.entries({ ...hasPositions && { pos: positions }, ...lists }).map((
+    [name, list],
+  ) => ({
+    name,
+    type: elementType(list),
+    qualifier: [],
+    sql: `unnest(${isOuter ? `if(len(${list.sql}) > 0, ${list.sql}, [NULL])` : list.sql})`,
+  }));
 }

@@ -1,11 +1,15 @@
 // Names are resolved here, by Spark's rules. DuckDB would take a missing column for a whole row
 // or a function.
 import { quoted, suggestion } from "../../dsl/source/diagnostic.ts";
+import { sparkIdentifier } from "../../dsl/sql/names.ts";
 import { text } from "../duckdb/sql.ts";
 import type { Field } from "../duckdb/types.ts";
+import type { Star } from "./parser/tree.ts";
+import { refuse } from "./refusal.ts";
 import { refuseTypes, type Value } from "./value.ts";
 
-export interface Column extends Value, Field {
+/** A column, where a query can name it. */
+export interface Attribute extends Value, Field {
   /** The table's alias, or the parts of its name. */
   readonly qualifier: readonly string[];
   /** One side's copy of a USING column, which only a qualified name reaches. */
@@ -13,13 +17,33 @@ export interface Column extends Value, Field {
 }
 
 /** The columns that a name may mean, in groups from the nearest to the farthest. */
-export type Scope = readonly (readonly Column[])[];
+export type Scope = readonly (readonly Attribute[])[];
 
 export function sameName(a: string, b: string): boolean {
   return a.toLowerCase() === b.toLowerCase();
 }
 
-export function columnsUnder(qualifier: readonly string[], columns: readonly Column[]): Column[] {
+/** A dotted name as Spark SQL. */
+export function nameOf(path: readonly string[]): string {
+  return path.map((text) => sparkIdentifier({ text, isQuoted: false })).join(".");
+}
+
+export function refuseRepeatedNames(names: readonly string[]): void {
+  const seen = new Set<string>();
+  for (const name of names) {
+    if (seen.has(name.toLowerCase())) {
+      throw new Error(
+        `The query returns two columns named ${quoted(name)}, which no table can hold`,
+      );
+    }
+    seen.add(name.toLowerCase());
+  }
+}
+
+export function columnsUnder(
+  qualifier: readonly string[],
+  columns: readonly Attribute[],
+): Attribute[] {
   if (qualifier.length === 0) return columns.filter(({ isHidden }) => !isHidden);
   return columns.filter((column) =>
     sameName(column.qualifier.slice(-qualifier.length).join("\0"), qualifier.join("\0"))
@@ -30,12 +54,12 @@ export function columnsUnder(qualifier: readonly string[], columns: readonly Col
 export function resolve(path: readonly string[], scope: Scope): Value {
   for (const columns of scope) {
     for (let at = path.length - 1; at >= 0; at--) {
-      const found = columnsUnder(path.slice(0, at), columns)
-        .filter(({ name }) => sameName(name, path[at]));
+      const namesakes = columns.filter(({ name }) => sameName(name, path[at]));
+      const found = columnsUnder(path.slice(0, at), namesakes);
       if (found.length > 1) throw new Error(`The column ${quoted(path.join("."))} is ambiguous`);
       if (found.length === 0) continue;
       const [{ sql, type }] = found;
-      return path.slice(at + 1).reduce(fieldOf, { sql, type });
+      return path.slice(at + 1).reduce<Value>(fieldOf, { sql, type });
     }
   }
   throw missing("column", path, scope.flat());
@@ -43,10 +67,32 @@ export function resolve(path: readonly string[], scope: Scope): Value {
 
 export function fieldOf(struct: Value, name: string): Value {
   const { sql, type } = struct;
+  if (type === "void") return struct;
+  if (typeof type === "object" && type.kind === "map" && type.key === "string") {
+    return { sql: `map_extract_value(${sql}, ${text(name)})`, type: type.value };
+  }
   if (typeof type === "string" || type.kind !== "struct") refuseTypes(`.${name}`, [struct]);
   const field = type.fields.find((field) => sameName(field.name, name));
   if (!field) throw missing("field", [name], type.fields);
   return { sql: `struct_extract(${sql}, ${text(field.name)})`, type: field.type };
+}
+
+/** The columns or fields that a `*` stands for. */
+export function expandStar(
+  { qualifier, except }: Star,
+  columns: readonly Attribute[],
+): Attribute[] {
+  let chosen = columnsUnder(qualifier, columns);
+  if (chosen.length === 0) {
+    const struct = qualifier.length > 0 ? resolve(qualifier, [columns]) : refuse("* without FROM");
+    const { type } = struct;
+    if (typeof type === "string" || type.kind !== "struct") refuseTypes(".*", [struct]);
+    chosen = type.fields.map(({ name }) => ({ ...fieldOf(struct, name), name, qualifier: [] }));
+  }
+  const dropped = except.map((path) => resolve(path, [chosen]).sql);
+  const kept = chosen.filter(({ sql }) => !dropped.includes(sql));
+  if (kept.length !== chosen.length - dropped.length) refuse("EXCEPT of a field inside a struct");
+  return kept.map((column) => ({ ...column, isHidden: false }));
 }
 
 function missing(what: string, path: readonly string[], fields: readonly Field[]): Error {
@@ -55,3 +101,5 @@ function missing(what: string, path: readonly string[], fields: readonly Field[]
   const hint = suggestion(path.at(-1)!, others, `The ${what}s are: ${names.join(", ") || "none"}`);
   return new Error(`There is no ${what} ${quoted(path.join("."))}. ${hint}`);
 }
+// OLD
+export type Column = Attribute;

@@ -1,52 +1,72 @@
-// Users' Spark SQL as DuckDB SQL that gives the same rows, or else an error.
+// Spark SQL as DuckDB SQL that gives the same rows, or else an error.
 //
-// The parser's own translation keeps whatever looks alike in both dialects, though `arr[0]`,
-// `7 / 2.0` or `'10' > 9` mean something else in each. So only its tree is used: every name is
-// resolved and every expression typed as Spark would, and what is not known to agree is refused.
-import { quoted } from "../../dsl/source/diagnostic.ts";
-import { identifier } from "../duckdb/sql.ts";
+// Much looks alike in both dialects, though `arr[0]`, `7 / 2.0` or `'10' > 9` mean something else in
+// each. So every name is resolved and every expression typed as Spark would, and what is not known
+// to agree is refused.
+import { identifier, text } from "../duckdb/sql.ts";
 import type { Relation } from "../duckdb/types.ts";
-import { condition } from "./expression.ts";
-import { tableName } from "./from.ts";
-import { type Node, parseCondition, parseQuery } from "./parser.ts";
-import { contextOf, type Environment, query } from "./query.ts";
-import { type Column, sameName } from "./scope.ts";
+import { describedBy } from "./catalog.ts";
+import { expression } from "./expression.ts";
+import { clauseOver, type Enclosing } from "./from.ts";
+import { condition } from "./functions/logic.ts";
+import { parseCondition, parseStatement } from "./parser/queries.ts";
+import { query } from "./query.ts";
+import { type Attribute, nameOf, refuseRepeatedNames } from "./scope.ts";
+import { typed } from "./value.ts";
 
-export type Tables = (name: string) => Relation;
+export type Catalog = Pick<Enclosing, "table" | "fieldsIfAny">;
 
-/** The names that the SQL reads from, among them those that its WITH defines. */
-export function tablesIn(sql: string, kind: "query" | "condition"): string[] {
-  const search = (node: Node): string[] =>
-    Object.entries(node).flatMap(([key, child]) => {
-      if (typeof child !== "object" || child === null) return [];
-      return key === "table" && "catalog" in child ? [tableName(child)] : search(child);
-    });
-  return search(kind === "query" ? parseQuery(sql) : parseCondition(sql));
+export interface Translatable {
+  /** The names that it may ask the catalog for, among them those that its WITH defines. */
+  readonly tables: readonly string[];
+  /** The relation has its `fields` in order, under other names. */
+  translate(catalog: Catalog, now: Date): Relation;
 }
 
-export function translateQuery(sql: string, table: Tables): Relation {
-  const rows = query(parseQuery(sql), environmentOf(table));
-  const columns = rows.fields.map(({ name }, i) => {
-    if (rows.fields.slice(0, i).some((earlier) => sameName(earlier.name, name))) {
-      throw new Error(
-        `The query returns two columns named ${quoted(name)}, which no table can hold`,
-      );
-    }
-    return `#${i + 1} AS ${identifier(name)}`;
-  });
-  return { sql: `(SELECT ${columns.join(", ")} FROM ${rows.sql})`, fields: rows.fields };
+/** How many times longer than a whole query one of its expressions may become. */
+const MAX_GROWTH = 2000;
+
+export function prepare(sql: string): Translatable {
+  const statement = parseStatement(sql);
+  const described = statement.selects.map(describedBy).filter((path) => path !== undefined);
+  return {
+    tables: [...new Set([...statement.tables, ...described].map(nameOf))],
+    translate(catalog: Catalog, now: Date): Relation {
+      const rows = query(statement.query, outermost(catalog, now, sql));
+      refuseRepeatedNames(rows.fields.map(({ name }) => name));
+      return rows;
+    },
+  };
 }
 
-export function translateCondition(sql: string, columns: readonly Column[], table: Tables): string {
-  return `(${condition(parseCondition(sql), contextOf([columns], environmentOf(table)))})`;
-}
-
-function environmentOf(table: Tables): Environment {
+function outermost(catalog: Catalog, now: Date, sql: string): Enclosing {
   let count = 0;
   return {
-    table,
+    ...catalog,
+    now: typed(text(now.toISOString()), "timestamp"),
+    room: MAX_GROWTH * (sql.length + 100),
     commonTables: new Map(),
     outer: [],
-    newName: (stem = "") => identifier(`${stem}#${++count}`),
+    newName: () => identifier(`#${++count}`),
+    query,
   };
+}
+
+// OLD
+export type Tables = (name: string) => Relation;
+export function tablesIn(sql: string, kind: "query" | "condition"): readonly string[] {
+  return prepare(kind === "query" ? sql : `SELECT 1 WHERE ${sql}`).tables;
+}
+export function translateQuery(sql: string, table: Tables): Relation {
+  const rows = prepare(sql).translate({ table, fieldsIfAny: () => [] }, new Date());
+  const columns = rows.fields.map(({ name }, i) => `#${i + 1} AS ${identifier(name)}`);
+  return { sql: `(SELECT ${columns.join(", ")} FROM ${rows.sql})`, fields: rows.fields };
+}
+export function translateCondition(
+  sql: string,
+  columns: readonly Attribute[],
+  table: Tables,
+): string {
+  const enclosing = outermost({ table, fieldsIfAny: () => [] }, new Date(), sql);
+  return `(${condition(expression(parseCondition(sql), clauseOver(columns, enclosing))).sql})`;
 }

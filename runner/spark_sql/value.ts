@@ -1,5 +1,7 @@
+import { fingerprint } from "../../dsl/sql/names.ts";
 import { text } from "../duckdb/sql.ts";
 import { duckdbType, sparkType, type SqlType } from "../duckdb/types.ts";
+import { refusalOf, refuse } from "./refusal.ts";
 
 /** DuckDB SQL that gives what a Spark expression gives, and the type that Spark gives it. */
 export interface Value {
@@ -8,6 +10,14 @@ export interface Value {
   readonly type: SqlType;
   /** The value of a string or integer literal. */
   readonly literal?: string | bigint;
+  /** What `typeof`, or a condition on it, gives in every row. */
+  readonly fact?: string | boolean;
+  /** Plainer conditions that all hold in just the rows in which this is true. */
+  readonly ifTrue?: readonly string[];
+  /** Likewise where this is false. */
+  readonly ifFalse?: readonly string[];
+  /** The value that this text was printed from. */
+  readonly printed?: Value;
 }
 
 export function typed(sql: string, type: SqlType): Value {
@@ -15,7 +25,7 @@ export function typed(sql: string, type: SqlType): Value {
 }
 
 /** Hides a cast. DuckDB drops one that is compared with a constant, even if it can overflow. */
-export function opaque({ sql, type }: Value): Value {
+export function unfolded({ sql, type }: Value): Value {
   return { sql: `least(${sql})`, type };
 }
 
@@ -23,26 +33,85 @@ export function truth(sql: string): Value {
   return { sql: `(${sql})`, type: "boolean" };
 }
 
+export function factOf(fact: string | boolean): Value {
+  return { ...typeof fact === "string" ? typed(text(fact), "string") : truth(String(fact)), fact };
+}
+
 export function stringLiteral(literal: string): Value {
   return { ...typed(text(literal), "string"), literal };
 }
 
-function refusal(construct: string): string {
-  return `The embedded engine cannot promise Spark's result for ${construct}. Use --engine spark`;
+export function sqlList(values: readonly Value[]): string {
+  return values.map(({ sql }) => sql).join(", ");
 }
 
-/** Gives no verdict rather than one that may differ from Spark's. */
-export function refuse(construct: string): never {
-  throw new Error(refusal(construct));
+/** SQL up to this long is cheaper to repeat than to name. */
+const SHORT = 150;
+
+export function hasSubquery(sql: string): boolean {
+  return sql.includes("(SELECT ");
+}
+
+/**
+ * What `build` makes of the values, with each long one written and computed only once. Otherwise
+ * the SQL would grow exponentially with nesting. All the values are computed for every row.
+ */
+export function once(values: readonly Value[], build: (...values: Value[]) => Value): Value {
+  const long = new Map<string, string>();
+  const built = build(...values.map((value) => {
+    const { sql, type, literal, fact } = value;
+    if ((literal ?? fact) !== undefined || sql.length <= SHORT && !hasSubquery(sql)) return value;
+    const standIn = `\0${tagOf(sql)}\0`;
+    long.set(standIn, sql);
+    return { sql: standIn, type };
+  }));
+  if (long.size === 0) return built;
+  const filled = (sqlOf: (standIn: string) => string | undefined): string =>
+    built.sql.replace(/\0\w+\0/g, (standIn) => sqlOf(standIn) ?? standIn);
+  // A lambda cannot hold a subquery.
+  const named = hasSubquery(built.sql)
+    ? []
+    : [...long.keys()].filter((standIn) =>
+      built.sql.split(standIn).length > 2 || hasSubquery(long.get(standIn)!)
+    );
+  if (named.length === 0) return { sql: filled((standIn) => long.get(standIn)), type: built.type };
+  const members = named.map((standIn, i) => `v${i}: ${long.get(standIn)}`);
+  const sql = naming(
+    `{${members}}`,
+    (row) =>
+      filled((standIn) =>
+        named.includes(standIn) ? `${row}.v${named.indexOf(standIn)}` : long.get(standIn)
+      ),
+  );
+  return { sql, type: built.type };
+}
+
+/** The same SQL gets the same tag, so DuckDB still knows a GROUP BY key in the select list. */
+function tagOf(sql: string): string {
+  return `${fingerprint(sql)}${sql.length}`;
+}
+
+/** `body`, of a name for what `sql` gives. */
+export function naming(sql: string, body: (name: string) => string): string {
+  return `${eachOf(`[${sql}]`, body)}[1]`;
+}
+
+export function eachOf(list: string, body: (element: string) => string): string {
+  const name = `each_${tagOf(list)}`;
+  return `list_transform(${list}, lambda ${name}: ${body(name)})`;
+}
+
+export function typesOf(operands: readonly Value[]): string {
+  return [...new Set(operands.map(({ type }) => sparkType(type)))].join(" and ");
 }
 
 export function refuseTypes(operation: string, operands: readonly Value[]): never {
-  refuse(`${operation} on ${operands.map(({ type }) => sparkType(type)).join(" and ")}`);
+  refuse(`${operation} on ${typesOf(operands)}`);
 }
 
 /** `value`, unless a row for which the engines are known to differ stops the query. */
 export function refusingRows(condition: string, construct: string, value: Value): Value {
-  return failingRows(condition, text(refusal(construct)), value);
+  return failingRows(condition, text(refusalOf(construct)), value);
 }
 
 /** `value`, unless a row stops the query with `message`, which is SQL. */

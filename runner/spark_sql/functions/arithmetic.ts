@@ -1,9 +1,9 @@
 // Numbers, with the result types, rounding and errors of Spark's ANSI mode.
-import { DECIMAL_DIGITS } from "../../dsl/model/bounds.ts";
-import { type Decimal, decimal, isDecimal, isIntegral, isNumber } from "../duckdb/types.ts";
-import { cast } from "./casts.ts";
-import { asDecimal, commonType, operandsOf } from "./coercion.ts";
-import { failingRows, opaque, refuseTypes, typed, type Value } from "./value.ts";
+import { DECIMAL_DIGITS } from "../../../dsl/model/bounds.ts";
+import { type Decimal, decimal, isDecimal, isIntegral, isNumber } from "../../duckdb/types.ts";
+import { cast } from "../casts.ts";
+import { asDecimal, commonType, operandsOf } from "../coercion.ts";
+import { failingRows, naming, once, refuseTypes, typed, unfolded, type Value } from "../value.ts";
 
 export type Operator = "+" | "-" | "*" | "/" | "%" | "div";
 
@@ -13,10 +13,14 @@ export const DIVISION_BY_ZERO = "'Division by zero'";
 const CALLS = { "+": "add", "-": "subtract", "*": "multiply", "%": "mod", div: "divide" };
 
 export function arithmetic(left: Value, operator: Operator, right: Value): Value {
-  const result = unguarded(left, operator, right);
-  if ("+-*".includes(operator)) return result;
-  const isUndefined = `${isZero(right)} AND ${left.sql} IS NOT NULL`;
-  return failingRows(isUndefined, DIVISION_BY_ZERO, result);
+  if ("+-*".includes(operator)) return unguarded(left, operator, right);
+  if (typeof right.literal === "bigint" && right.literal !== 0n) {
+    return unguarded(left, operator, right);
+  }
+  return once([left, right], (left, right) => {
+    const isUndefined = `${isZero(right)} AND ${left.sql} IS NOT NULL`;
+    return failingRows(isUndefined, DIVISION_BY_ZERO, unguarded(left, operator, right));
+  });
 }
 
 export function tryDivide(left: Value, right: Value): Value {
@@ -31,12 +35,17 @@ function isZero(divisor: Value): string {
 function unguarded(left: Value, operator: Operator, right: Value): Value {
   const operands = operandsOf(left, right);
   const type = commonType(operator, operands);
-  if (!isNumber(type) || operator === "div" && ![left.type, right.type].every(isIntegral)) {
+  if (type === "void") return typed("NULL", operator === "div" ? "bigint" : "double");
+  if (
+    !isNumber(type) ||
+    operator === "div" &&
+      ![left.type, right.type].every((type) => isIntegral(type) || type === "void")
+  ) {
     refuseTypes(operator, operands);
   }
   if (operator !== "div" && isDecimal(type)) {
-    if (operands.some(({ type }) => type === "void")) refuseTypes(operator, operands);
-    return decimalArithmetic(operands[0], operator, operands[1]);
+    const [a, b] = operands.map((value) => value.type === "void" ? cast(value, type) : value);
+    return decimalArithmetic(a, operator, b);
   }
   const [a, b] = operands.map((value) => cast(value, operator === "div" ? "bigint" : type));
   if (operator === "/") {
@@ -56,7 +65,7 @@ function decimalArithmetic(a: Value, operator: Exclude<Operator, "div">, b: Valu
     const wide = decimal(DECIMAL_DIGITS, type.scale);
     return typed(`${typed(a.sql, wide).sql} % ${typed(b.sql, wide).sql}`, type);
   }
-  return opaque(typed(`${x} ${operator} ${y}`, type));
+  return unfolded(typed(`${x} ${operator} ${y}`, type));
 }
 
 function resultType(a: Decimal, operator: Exclude<Operator, "div">, b: Decimal): Decimal {
@@ -81,18 +90,15 @@ export function decimalQuotient(a: Value, b: Value, type: Decimal): Value {
     `CAST(replace(CAST(${sql} AS VARCHAR), '.', '') || '${"0".repeat(zeros)}' AS HUGEINT)`;
   const divided = (n: string, d: string): string =>
     `(2 * ${n} + sign(${n}) * abs(${d})) // (2 * ${d})`;
-  const wide = divided("pair[1]", "pair[2]");
-  // Division in 128 bits is a hundred times slower.
-  const quotient = `CASE WHEN greatest(abs(pair[1]), abs(pair[2])) < ${10n ** 18n} ` +
-    `THEN ${divided("pair[1]::BIGINT", "pair[2]::BIGINT")} ELSE ${wide} END`;
-  // The lambda names the operands, which would otherwise be written out and computed five times.
-  const pair = `[${digits(a, shift)}, ${digits(b, 0)}]`;
-  const whole = typed(
-    `list_transform([${pair}], lambda pair: ${quotient})[1]`,
-    decimal(DECIMAL_DIGITS, 0),
-  );
+  const quotient = naming(`[${digits(a, shift)}, ${digits(b, 0)}]`, (pair) => {
+    const [n, d] = [`${pair}[1]`, `${pair}[2]`];
+    // Division in 128 bits is a hundred times slower.
+    return `CASE WHEN greatest(abs(${n}), abs(${d})) < ${10n ** 18n} ` +
+      `THEN ${divided(`${n}::BIGINT`, `${d}::BIGINT`)} ELSE ${divided(n, d)} END`;
+  });
+  const whole = typed(quotient, decimal(DECIMAL_DIGITS, 0));
   const unit = typed(`'0.${"1".padStart(type.scale, "0")}'`, decimal(DECIMAL_DIGITS, type.scale));
-  return opaque(typed(`${whole.sql} * ${unit.sql}`, type));
+  return unfolded(typed(`${whole.sql} * ${unit.sql}`, type));
 }
 
 /** Half away from zero, which for a double applies to its printed digits. */

@@ -1,0 +1,179 @@
+// Arrays, maps and structs.
+import { identifier } from "../../duckdb/sql.ts";
+import { isIntegral, isNested, sparkType, type SqlType } from "../../duckdb/types.ts";
+import { cast } from "../casts.ts";
+import { comparable, unify } from "../coercion.ts";
+import { refuse } from "../refusal.ts";
+import { fieldOf, refuseRepeatedNames } from "../scope.ts";
+import {
+  literalText,
+  refuseTypes,
+  refusingRows,
+  sqlList,
+  truth,
+  typed,
+  type Value,
+} from "../value.ts";
+import { byName, lazily, takes, type Translation } from "./signature.ts";
+
+export function arrayOf(element: SqlType): SqlType {
+  return { kind: "array", element };
+}
+
+export function elementType(collection: Value): SqlType {
+  const { type } = collection;
+  const isArray = typeof type === "object" && type.kind === "array";
+  return isArray ? type.element : refuseTypes("a function of arrays", [collection]);
+}
+
+export function isMap({ type }: Value): boolean {
+  return typeof type === "object" && type.kind === "map";
+}
+
+export function mapPart(part: "key" | "value", map: Value): Value {
+  const { sql, type } = map;
+  if (typeof type === "string" || type.kind !== "map") refuseTypes("a function of maps", [map]);
+  return { sql: `map_${part}s(${sql})`, type: arrayOf(type[part]) };
+}
+
+/** The array, if its elements can be compared. */
+function plain(array: Value): Value {
+  return isNested(elementType(array)) ? refuseTypes("a function that compares", [array]) : array;
+}
+
+/** `value` as what the array holds, where that is the wider type. */
+function asElement(array: Value, value: Value): Value {
+  const element: Value = { sql: "NULL", type: elementType(array) };
+  const [{ type }, wanted] = comparable("a search", [element, value]);
+  const isAlike = (value.type === "string") === (element.type === "string") &&
+    sparkType(type) === sparkType(element.type) && value.type !== "void";
+  return isAlike ? wanted : refuseTypes("a search", [array, value]);
+}
+
+function contains(array: Value, value: Value): Value {
+  const hasNull = `list_count(${array.sql}) < len(${array.sql})`;
+  return truth(
+    `list_contains(${array.sql}, ${asElement(array, value).sql}) OR ` +
+      `CASE WHEN ${hasNull} THEN NULL ELSE false END`,
+  );
+}
+
+function valueAt(map: Value, key: Value): Value {
+  const sql = `map_extract_value(${map.sql}, ${asElement(mapPart("key", map), key).sql})`;
+  return { sql, type: elementType(mapPart("value", map)) };
+}
+
+/** The element at a place counted from 1, or from the end. Spark stops where `isWrong`. */
+function lookup(
+  place: (index: string) => string,
+  isWrong: (index: string, size: string) => string,
+): Translation {
+  return takes(["any", "any"], (array, key) => {
+    if (isMap(array)) return valueAt(array, key);
+    if (typeof key.literal === "string") return fieldOf(array, key.literal);
+    if (!isIntegral(key.type)) refuseTypes("an index", [key]);
+    const index = cast(key, "bigint").sql;
+    return refusingRows(
+      `${array.sql} IS NOT NULL AND (${isWrong(index, `len(${array.sql})`)})`,
+      "an index outside its array",
+      typed(`list_extract(${array.sql}, ${place(index)})`, elementType(array)),
+    );
+  });
+}
+
+function array(...args: Value[]): Value {
+  const elements = unify("array", args);
+  return typed(`[${sqlList(elements)}]`, arrayOf(elements[0]?.type ?? "void"));
+}
+
+/** Every other argument, as the first and the second of pairs. */
+function pairs(args: readonly Value[]): Value[][] {
+  if (args.length % 2 === 1) refuse("a name or key without a value");
+  return [0, 1].map((side) => args.filter((_, i) => i % 2 === side));
+}
+
+function map(...args: Value[]): Value {
+  const [keys, values] = pairs(args).map((side) => array(...side));
+  const [key, value] = [plain(keys), values].map(elementType);
+  return typed(`map(${keys.sql}, ${values.sql})`, { kind: "map", key, value });
+}
+
+export function struct(names: readonly string[], values: readonly Value[]): Value {
+  refuseRepeatedNames(names);
+  const members = values.map(({ sql }, i) => `${identifier(names[i])} := ${sql}`);
+  const fields = values.map(({ type }, i) => ({ name: names[i], type }));
+  return { sql: `struct_pack(${members.join(", ")})`, type: { kind: "struct", fields } };
+}
+
+function namedStruct(...args: Value[]): Value {
+  const [names, values] = pairs(args);
+  return struct(names.map((name) => literalText(name, "a field's name")), values);
+}
+
+function size(collection: Value): Value {
+  if (collection.type === "void") return typed("NULL", "int");
+  const array = isMap(collection) ? mapPart("key", collection) : collection;
+  return typed(`len(${cast(array, arrayOf(elementType(array))).sql})`, "int");
+}
+
+function extreme(name: string): Translation {
+  return lazily(["any"], (array) => typed(`${name}(${plain(array).sql})`, elementType(array)));
+}
+
+/** Keeps the first of each, and a NULL too. */
+function distinct(array: Value): Value {
+  const { sql, type } = plain(array);
+  return {
+    sql: `list_filter(${sql}, lambda element, place: list_position(${sql}, element) = place)`,
+    type,
+  };
+}
+
+function joined(array: Value, separator: Value): Value {
+  if (elementType(array) !== "string") refuseTypes("array_join", [array]);
+  const isGiven = `${array.sql} IS NOT NULL AND ${separator.sql} IS NOT NULL`;
+  const text = `coalesce(array_to_string(${array.sql}, ${separator.sql}), '')`;
+  return typed(`CASE WHEN ${isGiven} THEN ${text} END`, "string");
+}
+
+export const COLLECTIONS: Record<string, Translation> = {
+  array: lazily(["any*"], array),
+  map: lazily(["any*"], map),
+  named_struct: lazily(["any*"], namedStruct),
+  "[]": lookup((index) => `${index} + 1`, (index, size) => `${index} < 0 OR ${index} >= ${size}`),
+  element_at: lookup(String, (index, size) => `${index} = 0 OR abs(${index}) > ${size}`),
+  try_element_at: lookup(String, (index) => `${index} = 0`),
+  "size, cardinality": lazily(["any"], size),
+  array_size: lazily(["any"], (array) => elementType(array) && size(array)),
+  array_contains: takes(["any", "any"], contains),
+  array_distinct: takes(["any"], distinct),
+  array_min: extreme("list_min"),
+  array_max: extreme("list_max"),
+  array_join: takes(["any", "string"], joined),
+  sort_array: lazily(
+    ["any"],
+    (array) => typed(`list_sort(${plain(array).sql}, 'ASC', 'NULLS FIRST')`, array.type),
+  ),
+  map_keys: lazily(["any"], (map) => mapPart("key", map)),
+  map_values: lazily(["any"], (map) => mapPart("value", map)),
+  map_contains_key: takes(["any", "any"], (map, key) => contains(mapPart("key", map), key)),
+};
+
+function truths(results: Value): Value {
+  return elementType(results) === "boolean" ? results : refuseTypes("a condition", [results]);
+}
+
+/** Functions of an array and a lambda, given the array and what the lambda makes of each element. */
+export const HIGHER_ORDER: ReadonlyMap<string, Translation> = byName({
+  transform: lazily(["any", "any"], (_, results) => results),
+  exists: takes(["any", "any"], (_, results) => contains(truths(results), truth("true"))),
+  forall: takes(
+    ["any", "any"],
+    (_, results) => truth(`NOT ${contains(truths(results), truth("false")).sql}`),
+  ),
+  filter: takes(
+    ["any", "any"],
+    ({ sql, type }, results) =>
+      typed(`list_filter(${sql}, lambda element, place: ${truths(results).sql}[place])`, type),
+  ),
+});

@@ -1,0 +1,71 @@
+// Arithmetic operators and functions of numbers.
+import { isFloating, isIntegral } from "../../duckdb/types.ts";
+import { unify } from "../coercion.ts";
+import { factOf, literalCount, refuseTypes, truth, typed, type Value } from "../value.ts";
+import { arithmetic, type Operator, round, tryDivide, wholeNumber } from "./arithmetic.ts";
+import { dateArithmetic, isTemporal } from "./dates.ts";
+import { lazily, takes, type Translation, twin, writes } from "./signature.ts";
+
+function operation(operator: Operator): Translation {
+  return lazily(
+    ["any", "any"],
+    (a, b) => ([a, b].some(isTemporal) ? dateArithmetic : arithmetic)(a, operator, b),
+  );
+}
+
+/** Spark has NULL where DuckDB stops the query. */
+function logarithm(name: string, sql: string): string {
+  return `${name}(CASE WHEN ${sql} > 0 THEN ${sql} END)`;
+}
+
+function positiveRemainder(...operands: Value[]): Value {
+  const [a, b] = unify("pmod", operands);
+  if (!isIntegral(a.type)) refuseTypes("pmod", operands);
+  const rest = arithmetic(a, "%", b).sql;
+  return typed(
+    `CASE WHEN ${rest} < 0 THEN (${rest} + ${b.sql}) % ${b.sql} ELSE ${rest} END`,
+    a.type,
+  );
+}
+
+function isNan({ sql, type }: Value): Value {
+  return isFloating(type) ? truth(`coalesce(isnan(${sql}), false)`) : factOf(false);
+}
+
+export const NUMBERS: Record<string, Translation> = {
+  "+": operation("+"),
+  "-": operation("-"),
+  "*": operation("*"),
+  "/": operation("/"),
+  "%, mod": operation("%"),
+  div: operation("div"),
+  pmod: takes(["any", "any"], positiveRemainder),
+  try_divide: takes(["any", "any"], tryDivide),
+  negative: lazily(["number"], ({ sql, type }) => typed(`-${sql}`, type)),
+  positive: lazily(["number"], ({ sql, type }) => ({ sql, type })),
+  abs: lazily(["number"], ({ sql, type }) => typed(`abs(${sql})`, type)),
+  "sign, signum": writes(["double"], "double", (x) => `if(isnan(${x}), ${x}, sign(${x}))`),
+  "ceil, ceiling": lazily(["number"], (value) => wholeNumber("ceil", value)),
+  floor: lazily(["number"], (value) => wholeNumber("floor", value)),
+  round: takes(
+    ["number", "int?"],
+    (value, places?) => round(value, places ? literalCount(places, "a scale") : 0),
+  ),
+  isnan: lazily(["number"], isNan),
+  sqrt: writes(["double"], "double", (x) => `sqrt(if(${x} < 0, 'NaN', ${x}))`),
+  exp: twin("exp", ["double"], "double"),
+  // To Java, 1 to the power of NaN or infinity is NaN.
+  "pow, power": writes(
+    ["double", "double"],
+    "double",
+    (x, y) => `if(abs(${x}) = 1 AND NOT isfinite(${y}), 'NaN', pow(${x}, ${y}))`,
+  ),
+  ln: writes(["double"], "double", (x) => logarithm("ln", x)),
+  log10: writes(["double"], "double", (x) => logarithm("log10", x)),
+  log2: writes(["double"], "double", (x) => `${logarithm("ln", x)} / ln(2)`),
+  log: writes(
+    ["double", "double?"],
+    "double",
+    (...args) => args.toReversed().map((x) => logarithm("ln", x)).join(" / "),
+  ),
+};

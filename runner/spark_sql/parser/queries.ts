@@ -1,0 +1,232 @@
+// Spark's grammar of queries. Parsers that serve many dialects lose what only Spark tells apart.
+import type { SqlType } from "../../duckdb/types.ts";
+import { refuse } from "../refusal.ts";
+import { wordSet } from "./cursor.ts";
+import { ExpressionParser } from "./expressions.ts";
+import {
+  type Alias,
+  type Call,
+  type Expression,
+  type InlineRows,
+  type Join,
+  type Query,
+  type QueryBody,
+  type Select,
+  type Source,
+  STAR,
+  type Window,
+} from "./tree.ts";
+
+export interface Statement {
+  readonly query: Query;
+  /** Every SELECT in it, and the name of everything that they read from. */
+  readonly selects: readonly Select[];
+  readonly tables: readonly (readonly string[])[];
+}
+
+export function parseStatement(sql: string): Statement {
+  const parser = new QueryParser(sql);
+  const { selects, tables } = parser;
+  return { query: parser.whole(() => parser.query()), selects, tables };
+}
+
+export function parseCondition(sql: string): Expression {
+  const parser = new QueryParser(sql);
+  return parser.whole(() => parser.expression());
+}
+
+export function parseType(sql: string): SqlType {
+  const parser = new QueryParser(sql);
+  return parser.whole(() => parser.type());
+}
+
+const AFTER_QUERY = wordSet("union except minus intersect order limit offset");
+
+const JOINS: ReadonlyMap<string, Join["type"]> = new Map([
+  ["", "INNER"],
+  ["inner", "INNER"],
+  ["cross", "INNER"],
+  ["left", "LEFT"],
+  ["left outer", "LEFT"],
+  ["right", "RIGHT"],
+  ["right outer", "RIGHT"],
+  ["full", "FULL"],
+  ["full outer", "FULL"],
+  ["semi", "SEMI"],
+  ["left semi", "SEMI"],
+  ["anti", "ANTI"],
+  ["left anti", "ANTI"],
+]);
+
+class QueryParser extends ExpressionParser {
+  readonly selects: Select[] = [];
+  readonly tables: string[][] = [];
+
+  /** Whether a query starts `ahead`, right after an opening bracket. */
+  protected startsQuery(ahead: number): boolean {
+    if (this.peek(ahead - 1) !== "(") return false;
+    let first = ahead;
+    while (this.peek(first) === "(") first++;
+    const word = this.peek(first);
+    const isKeyword = word === "select" ||
+      /^(with|values|from|table)$/.test(word) && !this.standsAsName(first);
+    return isKeyword && (first === ahead || AFTER_QUERY.has(this.peek(this.pastBrackets(ahead))));
+  }
+
+  query(): Query {
+    const definitions = this.accept("with") ? this.list(() => this.definition()) : [];
+    const body = this.combined(
+      ["union", "except", "minus"],
+      () => this.combined(["intersect"], () => this.term()),
+    );
+    const orderBy = this.peek() === "order" ? this.sortKeys("order") : [];
+    const limit = this.accept("limit") && !this.accept("all") ? this.expression() : undefined;
+    const offset = this.clause("offset");
+    return { kind: "query", definitions, body, orderBy, limit, offset };
+  }
+
+  private clause(keyword: string): Expression | undefined {
+    return this.accept(keyword) ? this.expression() : undefined;
+  }
+
+  private definition(): Query["definitions"][number] {
+    if (this.peek() === "recursive" && this.peek(1) !== "as") refuse("WITH RECURSIVE");
+    const name = this.name();
+    const columns = this.peek() === "(" && !this.startsQuery(1) ? this.names() : [];
+    this.accept("as");
+    return { alias: { name, columns }, query: this.bracketed(() => this.query()) };
+  }
+
+  private combined(keywords: readonly string[], side: () => QueryBody): QueryBody {
+    let left = side();
+    for (let keyword; (keyword = this.acceptOne(...keywords));) {
+      const all = this.acceptOne("all", "distinct") === "all" ? " ALL" : "";
+      const operator = keyword.replace("minus", "except").toUpperCase() + all;
+      const earlier = left.kind === "set" && operator === "UNION ALL" && left.operator === operator
+        ? left.sides
+        : [left];
+      left = { kind: "set", operator, sides: [...earlier, side()] };
+    }
+    return left;
+  }
+
+  private term(): QueryBody {
+    if (this.peek() === "(") return this.bracketed(() => this.query());
+    if (this.accept("table")) return { kind: "select", items: [STAR], from: this.source() };
+    if (this.peek() === "from") refuse("a query that starts with FROM");
+    if (!this.accept("values")) return this.select();
+    const rows = this.inlineRows();
+    const alias = this.alias();
+    return { kind: "select", items: [STAR], from: { kind: "derived", body: rows, alias } };
+  }
+
+  private inlineRows(): InlineRows {
+    const rows = this.expressions()
+      .map((row) => row.kind === "call" && row.name === "struct" ? row.args : [row]);
+    return { kind: "values", rows };
+  }
+
+  private select(): Select {
+    this.expect("select");
+    const select: Select = {
+      kind: "select",
+      isDistinct: this.acceptOne("distinct", "all") === "distinct",
+      items: this.list(() => this.item()),
+      from: this.accept("from") ? this.sources() : undefined,
+      where: this.clause("where"),
+      groupBy: this.accept("group") ? this.groupKeys() : undefined,
+      having: this.clause("having"),
+      windows: this.windows(),
+      qualify: this.clause("qualify"),
+    };
+    const whole = select.windows ? select : { ...select, windows: this.windows() };
+    this.selects.push(whole);
+    return whole;
+  }
+
+  private groupKeys(): Select["groupBy"] {
+    this.expect("by");
+    if (this.accept("(", ")")) return [];
+    return this.accept("all") ? "all" : this.expressions();
+  }
+
+  private windows(): Select["windows"] {
+    if (!this.accept("window")) return undefined;
+    return new Map(this.list((): [string, Window | string] => {
+      const name = this.name().toLowerCase();
+      this.expect("as");
+      return [name, this.window()];
+    }));
+  }
+
+  /** By default, a comma binds as tightly as JOIN. */
+  private sources(): Source {
+    let left = this.source();
+    for (;;) {
+      if (this.accept("lateral", "view")) left = this.lateralView(left);
+      else if (this.accept(",")) left = this.joined("INNER", left, this.source());
+      else {
+        const type = [...JOINS].find(([words]) =>
+          this.accept(...`${words} join`.trim().split(" "))
+        );
+        if (!type) return left;
+        const right = this.source();
+        const using = this.accept("using") ? this.names() : [];
+        left = this.joined(type[1], left, right, using, this.clause("on"));
+      }
+    }
+  }
+
+  private joined(
+    type: Join["type"],
+    left: Source,
+    right: Source,
+    using: readonly string[] = [],
+    on?: Expression,
+  ): Source {
+    const isPlain = type === "INNER" && using.length === 0 && !on;
+    if (right.kind === "generated" && !right.left && isPlain) return { ...right, left };
+    return { kind: "join", type, left, right, using, on };
+  }
+
+  private source(): Source {
+    if (this.peek() === "lateral" && this.peek(1) === "(") refuse("a LATERAL subquery");
+    this.accept("lateral");
+    if (this.startsQuery(1)) {
+      return { kind: "derived", body: this.bracketed(() => this.query()), alias: this.alias() };
+    }
+    if (this.accept("values")) {
+      return { kind: "derived", body: this.inlineRows(), alias: this.alias() };
+    }
+    if (this.peek() === "(") {
+      const from = this.bracketed(() => this.sources());
+      const alias = this.alias();
+      if (!alias) return from;
+      return { kind: "derived", body: { kind: "select", items: [STAR], from }, alias };
+    }
+    if (this.peek(this.isName() ? 1 : 0) === "(") {
+      return { kind: "generated", call: this.generator(), alias: this.alias() };
+    }
+    const path = this.path();
+    if (this.peek() === "(") refuse(`the function ${path.join(".")}`);
+    this.tables.push(path);
+    return { kind: "table", path, alias: this.alias() };
+  }
+
+  private generator(suffix = ""): Call {
+    const call = this.call(this.name().toLowerCase() + suffix);
+    return call.kind === "call" ? call : this.fail("a function that makes rows");
+  }
+
+  private lateralView(left: Source): Source {
+    const call = this.generator(this.accept("outer") ? "_outer" : "");
+    const name = this.startsAlias() ? this.name() : "";
+    const columns = this.accept("as") || this.startsAlias() ? this.list(() => this.name()) : [];
+    return { kind: "generated", left, call, alias: { name, columns } };
+  }
+
+  private alias(): Alias | undefined {
+    if (!this.accept("as") && !this.startsAlias()) return undefined;
+    return { name: this.name(), columns: this.peek() === "(" ? this.names() : [] };
+  }
+}

@@ -1,0 +1,16 @@
+import { SqlSyntaxError } from "./parser/cursor.ts";
+import { parseCondition, parseStatement } from "./parser/queries.ts";
+import { attempt } from "./refusal.ts";
+
+/** Where Spark cannot parse the SQL. Syntax that is merely not read here is no problem. */
+export function syntaxProblem(
+  sql: string,
+  kind: "query" | "condition",
+): { message: string; offset: number } | undefined {
+  try {
+    attempt(() => kind === "query" ? parseStatement(sql) : parseCondition(sql));
+  } catch (error) {
+    if (!(error instanceof SqlSyntaxError)) throw error;
+    return { message: error.message, offset: error.offset };
+  }
+}
