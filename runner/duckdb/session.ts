@@ -6,13 +6,13 @@ import { shown } from "../spark_sql/printing.ts";
 import { prepare } from "../spark_sql/translate.ts";
 import type { Relation } from "./types.ts";
 
-/** `now` fixes the clock. Disposing of the session disposes of the samples. */
-export function duckdbSession(samples: SampleTables, now?: Date): Session {
+/** The caller disposes of the samples. */
+export function duckdbSession(samples: SampleTables): Session {
   return {
     // While DuckDB runs one query, the next is translated and planned.
     concurrency: 2,
     async query(sparkSql: string): Promise<Rows> {
-      const { sql, fields } = await translated(sparkSql, samples, now);
+      const { sql, fields } = await translated(sparkSql, samples);
       const names = fields.map((_, i) => `c${i}`);
       const texts = fields.map(({ type }, i) => shown({ sql: names[i], type }));
       const { rows } = await samples.database.query<(string | null)[]>(
@@ -20,7 +20,7 @@ export function duckdbSession(samples: SampleTables, now?: Date): Session {
       );
       return { columns: fields.map(({ name }) => name), rows };
     },
-    [Symbol.asyncDispose]: () => Promise.resolve(samples[Symbol.dispose]()),
+    [Symbol.asyncDispose]: () => Promise.resolve(),
   };
 }
 
@@ -28,7 +28,6 @@ export function duckdbSession(samples: SampleTables, now?: Date): Session {
 export async function translated(
   sql: string,
   samples: SampleTables,
-  now = new Date(),
 ): Promise<Relation> {
   const { tables, translate } = prepare(sql);
   const loaded = new Map<string, Relation | Error>();
@@ -50,7 +49,7 @@ export async function translated(
   const rows = translate({
     table,
     fieldsIfAny: (name) => loaded.get(name) instanceof MissingTable ? [] : table(name).fields,
-  }, now);
+  });
   refuseSharedFile([...used], samples.files);
   return rows;
 }

@@ -76,6 +76,7 @@ function convert(value: Value, to: SqlType, keyword: "CAST" | "TRY_CAST"): Value
     const seconds = `epoch_us(${sql}) / 1e6`;
     return checked(to === "double" ? seconds : `floor(${seconds})`);
   }
+  if (isNumber(from) && to === "timestamp") return once([value], secondsAfterEpoch);
   if (typeof from === "object" && from.kind === "array" && keyword === "CAST") {
     if (typeof to === "object" && to.kind === "array" && !holds(to, "opaque")) {
       return plainly(eachOf(sql, (sql) => cast({ sql, type: from.element }, to.element).sql));
@@ -95,6 +96,15 @@ function convert(value: Value, to: SqlType, keyword: "CAST" | "TRY_CAST"): Value
   // Beyond 15 digits, only DuckDB's parser is sure to find the nearest double.
   const isLong = isDecimal(from) && (to === "float" || to === "double" && from.precision > 15);
   return checked(isLong ? `CAST(${sql} AS VARCHAR)` : sql);
+}
+
+function secondsAfterEpoch({ sql }: Value): Value {
+  const seconds = `TRY_CAST(${sql} AS BIGINT)`;
+  return refusingRows(
+    `${sql} IS NOT NULL AND NOT coalesce(${seconds} = ${sql} AND abs(${seconds}) < 1e11, false)`,
+    "a cast of a fraction or a huge number to timestamp",
+    typed(`make_timestamptz(${seconds} * 1000000)`, "timestamp"),
+  );
 }
 
 /** Writes 1.5e-3 as 0.0015, because DuckDB rounds and overflows wrongly on text with an exponent. */

@@ -1,7 +1,6 @@
 import type { Relation } from "../duckdb/types.ts";
 import type { Expression, Query, Select } from "./parser/tree.ts";
 import type { Attribute, Scope } from "./scope.ts";
-import type { Value } from "./value.ts";
 
 /** The part of a query in which an expression stands. */
 export interface Clause {
@@ -13,8 +12,6 @@ export interface Clause {
   readonly windows?: Select["windows"];
   /** Gathers the aggregates of the SELECT, where the clause may have any. */
   readonly aggregates?: Expression[];
-  /** The instant for which the query runs. */
-  readonly now: Value;
   /** The longest SQL that an expression may become. */
   readonly room: number;
   /** Translates a nested query, whose columns come out under the names of its `fields`. */

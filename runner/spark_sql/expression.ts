@@ -95,7 +95,7 @@ function call(node: Call, clause: Clause): Value {
     const [when, then, otherwise] = args;
     return caseWhen({ kind: "case", branches: [{ when, then }], otherwise }, clause);
   }
-  if (scalar) return scalar(name, args.map(valueOf), clause.now);
+  if (scalar) return scalar(name, args.map(valueOf));
   if (!higherOrder) {
     const members = args.flatMap((arg, i) => columnsOf(arg, `col${i + 1}`, clause));
     return struct(members.map(({ name }) => name), members);

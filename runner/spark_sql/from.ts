@@ -14,12 +14,13 @@ import {
   type QueryBody,
   type Source,
 } from "./parser/tree.ts";
+import { fitted } from "./functions/signature.ts";
 import { refuse } from "./refusal.ts";
 import { type Attribute, nameOf, resolve, sameName } from "./scope.ts";
-import { hasSubquery, typed, type Value } from "./value.ts";
+import { hasSubquery, sqlList, typed, type Value } from "./value.ts";
 
 /** What surrounds a query. */
-export interface Enclosing extends Pick<Clause, "now" | "room"> {
+export interface Enclosing extends Pick<Clause, "room"> {
   table(name: string): Relation;
   /** None for a table that does not exist. */
   fieldsIfAny(name: string): readonly Field[];
@@ -45,7 +46,6 @@ export function clauseOver(inputs: readonly Attribute[], enclosing: Enclosing): 
     scope: [inputs],
     inputs,
     shared: inputs,
-    now: enclosing.now,
     room: enclosing.room,
     subquery: (query, outer) => enclosing.query(query, { ...enclosing, outer }),
   };
@@ -137,7 +137,10 @@ function join(node: Join, enclosing: Enclosing): Input {
 
 function generated({ left, call, alias }: Generated, enclosing: Enclosing): Input {
   const { sql, columns } = left ? input(left, enclosing) : { sql: "(SELECT 1)", columns: [] };
-  const made = explosion(call, clauseOver(columns, enclosing)) ?? refuse(`${call.name} in FROM`);
+  const clause = clauseOver(columns, enclosing);
+  const made = call.name === "range"
+    ? range(call, clause)
+    : explosion(call, clause) ?? refuse(`${call.name} in FROM`);
   const added = withNames(made, alias?.columns ?? [])
     .map((column) => ({
       ...column,
@@ -146,6 +149,15 @@ function generated({ left, call, alias }: Generated, enclosing: Enclosing): Inpu
     }));
   const list = made.map(({ sql }, i) => `${sql} AS ${added[i].sql}`);
   return { sql: `(SELECT *, ${list} FROM ${sql})`, columns: [...columns, ...added] };
+}
+
+function range({ name, args }: Call, clause: Clause): Attribute[] {
+  const bounds = fitted(name, args.map((arg) => expression(arg, clause)), [
+    "bigint",
+    "bigint?",
+    "bigint?",
+  ]);
+  return [{ name: "id", type: "bigint", qualifier: [], sql: `unnest(range(${sqlList(bounds)}))` }];
 }
 
 /** The columns that `explode` or one of its kind makes, for a select list. */

@@ -6,7 +6,7 @@ import { AGGREGATES, FRAME_EDGES, RANKINGS } from "./functions/aggregates.ts";
 import { condition, whenTrue } from "./functions/logic.ts";
 import type { Call, Expression, FrameEdge, SortKey, Window } from "./parser/tree.ts";
 import { refuse } from "./refusal.ts";
-import { literalCount, truth, typed, type Value } from "./value.ts";
+import { literalCount, typed, type Value } from "./value.ts";
 
 type Translate = (node: Expression, clause: Clause) => Value;
 
@@ -29,27 +29,15 @@ export function summary(call: Call, enclosing: Clause, translate: Translate): Va
   }
   if (ignoresNulls && !/^(first|last|lag|lead)/.test(name)) refuse(`IGNORE NULLS on ${name}`);
 
-  const args = call.args.map((arg) =>
-    name === "count" && !isDistinct ? counted(arg, valueOf) : valueOf(arg)
-  );
+  const [first] = call.args;
+  const countsRows = name === "count" && !isDistinct && call.args.length === 1 &&
+    first.kind === "star" && first.qualifier.length + first.except.length === 0;
+  const args = countsRows ? [typed("1", "int")] : call.args.map(valueOf);
   if (isDistinct) args.forEach((arg) => distinguishable("DISTINCT", arg));
   const suffix = (filter ? ` FILTER (${whenTrue(condition(valueOf(filter)))})` : "") +
     (window ? ` OVER (${windowSql(window, valueOf)})` : "");
   const [before, after] = [isDistinct ? "DISTINCT " : "", ignoresNulls ? " IGNORE NULLS" : ""];
   return build(name, args, (twin, args) => `${twin}(${before}${args}${after})${suffix}`);
-}
-
-/** Something that is NULL where the argument of `count` is. */
-function counted(node: Expression, valueOf: (node: Expression) => Value): Value {
-  if (node.kind === "star" && node.qualifier.length + node.except.length === 0) {
-    return typed("1", "int");
-  }
-  const [row] = node.kind === "call" && node.name === "to_json" ? node.args : [];
-  // Counting a row's JSON is how to make Spark compute all its columns.
-  if (row?.kind === "call" && row.name === "struct") {
-    return truth(`nullif(hash(${valueOf(row).sql}) | 1, 0)`);
-  }
-  return valueOf(node);
 }
 
 export function sortSql({ isDescending, hasNullsFirst }: SortKey, value: Value): string {

@@ -3,7 +3,7 @@
 // Much looks alike in both dialects, though `arr[0]`, `7 / 2.0` or `'10' > 9` mean something else in
 // each. So every name is resolved and every expression typed as Spark would, and what is not known
 // to agree is refused.
-import { identifier, text } from "../duckdb/sql.ts";
+import { identifier } from "../duckdb/sql.ts";
 import type { Relation } from "../duckdb/types.ts";
 import { describedBy } from "./catalog.ts";
 import { expression } from "./expression.ts";
@@ -12,7 +12,6 @@ import { condition } from "./functions/logic.ts";
 import { parseCondition, parseStatement } from "./parser/queries.ts";
 import { query } from "./query.ts";
 import { type Attribute, nameOf, refuseRepeatedNames } from "./scope.ts";
-import { typed } from "./value.ts";
 
 export type Catalog = Pick<Enclosing, "table" | "fieldsIfAny">;
 
@@ -20,7 +19,7 @@ export interface Translatable {
   /** The names that it may ask the catalog for, among them those that its WITH defines. */
   readonly tables: readonly string[];
   /** The relation has its `fields` in order, under other names. */
-  translate(catalog: Catalog, now: Date): Relation;
+  translate(catalog: Catalog): Relation;
 }
 
 /** How many times longer than a whole query one of its expressions may become. */
@@ -31,19 +30,18 @@ export function prepare(sql: string): Translatable {
   const described = statement.selects.map(describedBy).filter((path) => path !== undefined);
   return {
     tables: [...new Set([...statement.tables, ...described].map(nameOf))],
-    translate(catalog: Catalog, now: Date): Relation {
-      const rows = query(statement.query, outermost(catalog, now, sql));
+    translate(catalog: Catalog): Relation {
+      const rows = query(statement.query, outermost(catalog, sql));
       refuseRepeatedNames(rows.fields.map(({ name }) => name));
       return rows;
     },
   };
 }
 
-function outermost(catalog: Catalog, now: Date, sql: string): Enclosing {
+function outermost(catalog: Catalog, sql: string): Enclosing {
   let count = 0;
   return {
     ...catalog,
-    now: typed(text(now.toISOString()), "timestamp"),
     room: MAX_GROWTH * (sql.length + 100),
     commonTables: new Map(),
     outer: [],
@@ -58,7 +56,7 @@ export function tablesIn(sql: string, kind: "query" | "condition"): readonly str
   return prepare(kind === "query" ? sql : `SELECT 1 WHERE ${sql}`).tables;
 }
 export function translateQuery(sql: string, table: Tables): Relation {
-  const rows = prepare(sql).translate({ table, fieldsIfAny: () => [] }, new Date());
+  const rows = prepare(sql).translate({ table, fieldsIfAny: () => [] });
   const columns = rows.fields.map(({ name }, i) => `#${i + 1} AS ${identifier(name)}`);
   return { sql: `(SELECT ${columns.join(", ")} FROM ${rows.sql})`, fields: rows.fields };
 }
@@ -67,6 +65,6 @@ export function translateCondition(
   columns: readonly Attribute[],
   table: Tables,
 ): string {
-  const enclosing = outermost({ table, fieldsIfAny: () => [] }, new Date(), sql);
+  const enclosing = outermost({ table, fieldsIfAny: () => [] }, sql);
   return `(${condition(expression(parseCondition(sql), clauseOver(columns, enclosing))).sql})`;
 }

@@ -46,7 +46,7 @@ export function sqlList(values: readonly Value[]): string {
 }
 
 /** SQL up to this long is cheaper to repeat than to name. */
-const SHORT = 150;
+export const SHORT = 300;
 
 export function hasSubquery(sql: string): boolean {
   return sql.includes("(SELECT ");

@@ -62,22 +62,16 @@ Deno.test("what is an error on Spark is an error here", async () => {
 Deno.test("what is not known to agree is refused by name", async () => {
   using data = await dataFolder(FILES);
   const refusals = {
-    "SELECT date_format(day, 'y') FROM t": "the function date_format",
-    "SELECT string(1e0)": "a cast from double to string",
-    "SELECT id = true FROM t": "= on bigint and boolean",
+    "SELECT soundex(code) FROM t": "the function soundex",
+    "SELECT date_format(day, 'G') FROM t": "the time format",
     "SELECT code RLIKE '(?=0)' FROM t": "the regular expression",
     "SELECT upper('straße')": "upper of a letter such as ß",
     "SELECT try_cast('2024' AS date)": "a cast of unusually written text to date",
-    "SELECT * FROM t LATERAL VIEW explode(tags) AS tag": "LATERAL VIEWS",
-    "SELECT 1 UNION SELECT 2 INTERSECT SELECT 3": "INTERSECT after UNION",
     "SELECT 1 IN (SELECT NULL)": "IN .* with a NULL",
-    "SELECT id, FROM t": "a comma that ends a list",
   };
   for (const [sql, construct] of Object.entries(refusals)) {
     await data.refuses(sql, new RegExp(`for ${construct}.*Use --engine spark`));
   }
-  const filtered = plumbline.uniqueness({ source: "t", columns: ["id"], filter: "id > 0 LIMIT 0" });
-  await data.refuses(filtered, /for LIMIT/);
 });
 
 Deno.test("the helpers run", async () => {
@@ -104,7 +98,7 @@ Deno.test("SQL reads only the sample data, and writes nothing", async () => {
   using data = await dataFolder(FILES);
   using elsewhere = await dataFolder({ "private.csv": "a\n1\n" });
   const [secret, copy] = ["private.csv", "copy.csv"].map((name) => join(elsewhere.path, name));
-  await data.refuses(`SELECT * FROM read_csv(${plumbline.sqlValue(secret)})`, /FUNCTION IN FROM/);
+  await data.refuses(`SELECT * FROM read_csv(${plumbline.sqlValue(secret)})`, /read_csv in FROM/);
   await data.refuses(`SELECT * FROM csv.\`${secret}\``, /no sample data/);
 
   using samples = await openSampleTables(data.path);

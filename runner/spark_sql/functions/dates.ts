@@ -27,6 +27,8 @@ const MICROSECONDS = new Map([
 ]);
 const MONTHS = new Map([["month", 1n], ["quarter", 3n], ["year", 12n]]);
 
+export const NOW = typed("now()", "timestamp");
+
 /** The wall-clock time, for which DuckDB needs no time zone rules. */
 function local({ sql }: Value): string {
   return asMoment(sql, "timestamp_ntz");
@@ -221,14 +223,20 @@ function toUtc(value: Value, zone: Value): Value {
   );
 }
 
+function sinceEpoch(time: Value, microseconds: number): Value {
+  if (time.type !== "timestamp" && time.type !== "void") refuseTypes("a Unix time", [time]);
+  const count = `epoch_us(${cast(time, "timestamp").sql})`;
+  return typed(microseconds === 1 ? count : `floor(${count} / ${microseconds})`, "bigint");
+}
+
+function afterEpoch(count: Value, microseconds: number): Value {
+  if (!isIntegral(count.type)) refuseTypes("a Unix time", [count]);
+  return typed(`make_timestamptz(${cast(count, "bigint").sql} * ${microseconds})`, "timestamp");
+}
+
 /** A literal such as DATE '2024-02-29', which Spark reads while it parses. */
 function literalOf(type: SqlType): Translation {
   return lazily(["string"], (written) => cast(written, type));
-}
-
-function clock(type: SqlType): Translation {
-  return (name, args, now = typed("now()", "timestamp")) =>
-    lazily([], () => cast(now, type))(name, args);
 }
 
 /** With three arguments, the first is a unit. */
@@ -243,8 +251,8 @@ export const DATES: Record<string, Translation> = {
   "date literal": literalOf("date"),
   "timestamp literal, timestamp_ltz literal": literalOf("timestamp"),
   "timestamp_ntz literal": literalOf("timestamp_ntz"),
-  "current_date, curdate": clock("date"),
-  "current_timestamp, now": clock("timestamp"),
+  "current_date, curdate": lazily([], () => cast(NOW, "date")),
+  "current_timestamp, now": lazily([], () => NOW),
   ...PARTS,
   "extract, date_part, datepart": lazily(["string", "any"], extract),
   last_day: twin("last_day", ["date"], "date"),
@@ -263,6 +271,12 @@ export const DATES: Record<string, Translation> = {
   ),
   timestampadd: addUnits,
   timestampdiff: unitsBetween,
+  unix_micros: lazily(["any"], (time) => sinceEpoch(time, 1)),
+  unix_millis: lazily(["any"], (time) => sinceEpoch(time, 1e3)),
+  unix_seconds: lazily(["any"], (time) => sinceEpoch(time, 1e6)),
+  timestamp_micros: lazily(["any"], (count) => afterEpoch(count, 1)),
+  timestamp_millis: lazily(["any"], (count) => afterEpoch(count, 1e3)),
+  timestamp_seconds: lazily(["any"], (count) => afterEpoch(count, 1e6)),
   months_between: takes(["timestamp", "timestamp"], monthsBetween),
   from_utc_timestamp: lazily(
     ["timestamp", "string"],

@@ -14,6 +14,7 @@ import {
   typed,
   type Value,
 } from "../value.ts";
+import { NOW } from "./dates.ts";
 import { fitted, lazily, type Translation } from "./signature.ts";
 
 const MONTHS =
@@ -133,8 +134,8 @@ function reading(type: SqlType, mode: "try" | "fail"): Translation {
   });
 }
 
-const unixTimestamp: Translation = (name, args, now) => {
-  const [value = now!, format = DEFAULT_FORMAT] = fitted(name, args, ["any?", "string?"]);
+const unixTimestamp: Translation = (name, args) => {
+  const [value = NOW, format = DEFAULT_FORMAT] = fitted(name, args, ["any?", "string?"]);
   if (value.type !== "string" && !isMoment(value.type)) refuseTypes(name, [value]);
   // Before 1970 this rounds up, unlike a cast.
   return typed(

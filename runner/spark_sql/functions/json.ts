@@ -1,10 +1,11 @@
 // Values inside JSON text.
 import { quoted } from "../../../dsl/source/diagnostic.ts";
 import { text } from "../../duckdb/sql.ts";
+import { isNested, type SqlType } from "../../duckdb/types.ts";
 import { print } from "../printing.ts";
 import { refuse } from "../refusal.ts";
-import { literalText, refusingRows, typed, type Value } from "../value.ts";
-import { takes, type Translation } from "./signature.ts";
+import { literalText, refuseTypes, refusingRows, typed, type Value } from "../value.ts";
+import { lazily, takes, type Translation } from "./signature.ts";
 
 const STEP = /\.([^.[*"\\]+)|\['([^'?*"\\]+)'\]|\[\d+\]/gy;
 
@@ -40,6 +41,16 @@ function getJsonObject(document: Value, path: Value): Value {
   );
 }
 
+/** The engines write some values differently, so it can be shown and counted, but not compared. */
+export const JSON_TEXT: SqlType = { kind: "opaque", name: "the text of to_json" };
+
+function toJson(value: Value): Value {
+  return isNested(value.type)
+    ? typed(`to_json(${value.sql})`, JSON_TEXT)
+    : refuseTypes("to_json", [value]);
+}
+
 export const JSON_FUNCTIONS: Record<string, Translation> = {
   get_json_object: takes(["string", "string"], getJsonObject),
+  to_json: lazily(["any"], toJson),
 };

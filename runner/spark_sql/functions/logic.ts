@@ -2,8 +2,9 @@
 import { isInterval, isNested, sparkType, type SqlType } from "../../duckdb/types.ts";
 import { cast } from "../casts.ts";
 import { argument, comparable, compare, unify } from "../coercion.ts";
-import { factOf, once, refuseTypes, sqlList, truth, typed, type Value } from "../value.ts";
+import { factOf, once, refuseTypes, SHORT, sqlList, truth, typed, type Value } from "../value.ts";
 import { DIVISION_BY_ZERO } from "./arithmetic.ts";
+import { JSON_TEXT } from "./json.ts";
 import { lazily, takes, type Translation } from "./signature.ts";
 
 /** Whether a row can stop the query in the way that people guard against, as in `n > 0 AND 1 / n`. */
@@ -30,7 +31,7 @@ export function connective(operator: "and" | "or", operands: readonly Value[]): 
   const [ifTrue, ifFalse] = [open, open.map(not)].map((sides, i) =>
     decisive === (i === 0) ? [`(${sides.map(whenTrue).join(" OR ")})`] : sides.flatMap(partsIfTrue)
   );
-  if (!open.slice(1).some(({ sql }) => sql.includes("error("))) {
+  if (open.slice(1).every(({ sql }) => sql.length <= SHORT && !sql.includes("error("))) {
     return { ...joined(open.map(({ sql }) => sql)), ifTrue, ifFalse };
   }
   // In halves, so that a long list does not nest deeply.
@@ -124,7 +125,9 @@ const extreme: Translation = (name, args) => {
 
 function typeOf(value: Value): Value {
   // Which fields an interval has is not kept.
-  return isInterval(value.type) ? refuseTypes("typeof", [value]) : factOf(sparkType(value.type));
+  return isInterval(value.type) || value.type === JSON_TEXT
+    ? refuseTypes("typeof", [value])
+    : factOf(sparkType(value.type));
 }
 
 function castTo(type: SqlType): Translation {

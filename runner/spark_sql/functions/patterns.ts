@@ -20,8 +20,10 @@ import { inCase } from "./text.ts";
 function like(value: Value, pattern: Value, written?: Value): Value {
   const escape = written ? literalText(written, "ESCAPE") : "\\";
   if (!/^[!#$&*+/=@\\^|~]$/.test(escape)) refuse(`the LIKE escape ${quoted(escape)}`);
-  const [known, start] = knownTexts([value, pattern]) ?? [];
-  if (start && /^[a-z(<]+%$/.test(start)) return factOf(known.startsWith(start.slice(0, -1)));
+  const [known, form] = knownTexts([value, pattern]) ?? [];
+  if (/^[a-z%]+$/.test(form ?? "")) {
+    return factOf(new RegExp(`^${form.replaceAll("%", ".*")}$`, "s").test(known));
+  }
   // Without ESCAPE, DuckDB turns a pattern into a quicker search.
   if (typeof pattern.literal === "string" && !pattern.literal.includes(escape)) {
     return truth(`${value.sql} LIKE ${pattern.sql}`);
@@ -108,7 +110,7 @@ export function rlike(subject: Value, pattern: Value): Value {
   const { source, guard } = translate(pattern, "test");
   const [known] = knownTexts([subject, pattern]) ?? [];
   // JavaScript reads such a pattern as Java does.
-  if (known && /^[\w^$|()<]+$/.test(String(pattern.literal))) {
+  if (known && /^[\w^$|()<,[\]*-]+$/.test(String(pattern.literal))) {
     return factOf(new RegExp(String(pattern.literal)).test(known));
   }
   return once(

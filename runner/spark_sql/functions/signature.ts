@@ -4,8 +4,7 @@ import { argument, type Parameter } from "../coercion.ts";
 import { refuse } from "../refusal.ts";
 import { once, sqlList, typed, type Value } from "../value.ts";
 
-/** `now` is the instant for which the query runs. */
-export type Translation = (name: string, args: readonly Value[], now?: Value) => Value;
+export type Translation = (name: string, args: readonly Value[]) => Value;
 
 /** `?` marks a parameter that may be left out, and `*` a last one that may come any number of times. */
 export type Signature = readonly `${Parameter}${"" | "?" | "*"}`[];

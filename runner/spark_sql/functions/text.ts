@@ -122,6 +122,12 @@ export const TEXT: Record<string, Translation> = ofText({
   contains: textTest("contains", (value, part) => value.includes(part)),
   startswith: textTest("starts_with", (value, part) => value.startsWith(part)),
   endswith: textTest("ends_with", (value, part) => value.endsWith(part)),
+  // DuckDB's goes beyond 255.
+  "chr, char": writes(
+    ["bigint"],
+    "string",
+    (n) => `if(${n} < 0, '', chr(CAST(${n} & 255 AS INTEGER)))`,
+  ),
   md5: (name, args) =>
     args[0]?.type === "string"
       ? twin(name, ["string"], "string")(name, args)
