@@ -13,7 +13,10 @@ from stand_in import Pipeline
 def main(request):
     spark = local_spark.start(settings={"spark.driver.memory": "4g"})
     use_tables(spark, request["data"])
-    sides = [Pipeline(spark).load(path).datasets.values() for path in request["files"]]
+    pipelines = [
+        Pipeline(spark).load(path, any_order=True) for path in request["files"]
+    ]
+    sides = [pipeline.datasets.values() for pipeline in pipelines]
     return [compare(datasets, request["rounds"]) for datasets in zip(*sides)]
 
 

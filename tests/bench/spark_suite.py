@@ -13,7 +13,9 @@ SLOW_SECONDS = 60
 def main(request):
     """The sides warm up on small tables, then take turns."""
     spark = local_spark.start(settings={"spark.driver.memory": "4g"})
-    pipelines = [Pipeline(spark).load(folder) for folder in request["folders"]]
+    pipelines = [
+        Pipeline(spark).load(folder, any_order=True) for folder in request["folders"]
+    ]
     for pipeline in pipelines:
         for dataset in pipeline.datasets.values():
             # Every dataset is to be built and counted, so none may stop the update.

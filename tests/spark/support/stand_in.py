@@ -77,11 +77,13 @@ class Pipeline:
         self.hooks: dict[str, Callable[[Json], None]] = {}
         self.events: list[Json] = []
 
-    def load(self, *paths: str | Path) -> "Pipeline":
-        """Execute source files, or every one in a folder."""
+    def load(self, *paths: str | Path, any_order: bool = False) -> "Pipeline":
+        """Execute source files, or every one in a folder. LHP's decorators need `any_order`."""
         api = {kind: partial(self._dataset, kind) for kind in OPTIONS}
         module: Any = SimpleNamespace(
-            **api, **expectation_decorators(), on_event_hook=self._on_event_hook
+            **api,
+            **expectation_decorators(any_order),
+            on_event_hook=self._on_event_hook,
         )
         sys.modules["pyspark.pipelines"] = vars(pyspark)["pipelines"] = module
         for path in map(Path, paths):
@@ -92,20 +94,21 @@ class Pipeline:
             dataset.query.__globals__["spark"] = self.spark
         return self
 
-    def _dataset(self, kind: str, /, **options: Any) -> Callable[[Any], None]:
+    def _dataset(self, kind: str, /, **options: Any) -> Callable[[Any], Dataset]:
         for key, value in options.items():
             if not isinstance(value, OPTIONS[kind].get(key, ())):
                 raise TypeError(f"{kind}() does not take {key}={value!r}.")
         if options.get("refresh_policy", "auto") not in REFRESH_POLICIES:
             raise ValueError(f"refresh_policy is one of {REFRESH_POLICIES}.")
 
-        def register(decorated: Any) -> None:
-            dataset = _as_dataset(decorated)
+        def register(decorated: Any) -> Dataset:
+            dataset = as_dataset(decorated)
             dataset.name = options.get("name", dataset.query.__name__)
             dataset.kind, dataset.options = kind, options
             if _key(dataset.name) in self.datasets:
                 raise ValueError(f"Cannot redefine dataset {dataset.name}.")
             self.datasets[_key(dataset.name)] = dataset
+            return dataset
 
         return register
 
@@ -205,12 +208,14 @@ def build(
     return Outcome(status, total, dict(zip(broken, failed)), tripped)
 
 
-def expectation_decorators() -> Json:
+def expectation_decorators(any_order: bool = False) -> Json:
     """`expect`, `expect_all`, and their `_or_drop` and `_or_fail` forms."""
 
     def every(action: str, expectations: dict[str, str]) -> Callable[[Any], Dataset]:
         def attach(decorated: Any) -> Dataset:
-            dataset = _as_dataset(decorated)
+            dataset = as_dataset(decorated)
+            if dataset.kind and not any_order:
+                raise TypeError("Expectations go below the dataset's decorator.")
             for name, condition in expectations.items():
                 if not (isinstance(name, str) and isinstance(condition, str)):
                     raise TypeError("An expectation is a name and a SQL condition.")
@@ -247,9 +252,7 @@ class Dbutils:
         )
 
 
-def _as_dataset(decorated: Any) -> Dataset:
-    if decorated is None:
-        raise TypeError("Expectations go below the dataset's decorator.")
+def as_dataset(decorated: Any) -> Dataset:
     return decorated if isinstance(decorated, Dataset) else Dataset(decorated)
 
 
