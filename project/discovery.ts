@@ -3,12 +3,15 @@ import { quoted } from "../dsl/source/diagnostic.ts";
 import { isScalar, type Located, type Problems } from "../dsl/source/located.ts";
 import { filesUnder, YAML_FILE } from "./files.ts";
 import type { Settings } from "./settings.ts";
+import { reportUnread, unreadInside, unreadOutside } from "./unread.ts";
 
 /** A name that starts with `_` marks a helper module. */
 export const MODULE_FILE = /(?:^|\/)[^_/][^/]*\.ts$/i;
 
 export interface Discovery {
   readonly flowgroups: ReadonlySet<string>;
+  /** Modules that are not read for their flowgroups, though they seem to export some. */
+  readonly helpers: readonly string[];
   readonly blueprints: readonly string[];
   /** The files that may hold an instance. `include` does not narrow them. */
   readonly instances: ReadonlySet<string>;
@@ -46,19 +49,33 @@ export async function discover(
   const yamlUnder = (folder: string): string[] =>
     filesUnder(root, folder).filter((file) => YAML_FILE.test(file));
 
-  const all = filesUnder(root, "pipelines").filter((file) =>
-    YAML_FILE.test(file) || MODULE_FILE.test(file)
+  const { read = [], others = [] } = Object.groupBy(
+    filesUnder(root, "pipelines"),
+    (file) => YAML_FILE.test(file) || MODULE_FILE.test(file) ? "read" : "others",
   );
+  const [inside, outside] = [unreadInside(root, others), unreadOutside(root, read)];
+  const all = [...read, ...inside.lost, ...inside.helpers];
   const { include, blueprint_include, instance_include } = settings;
   const included = new Set(include ? await select(include, () => all, "pipelines/") : all);
+  const isIncluded = (file: string): boolean => included.has(file);
   const blueprints = new Set(
     blueprint_include ? await select(blueprint_include, yamlUnder) : yamlUnder("blueprints"),
   );
-  const instances = instance_include ? await select(instance_include, yamlUnder) : all;
+  const instances = instance_include ? await select(instance_include, yamlUnder) : read;
+  for (const file of [...inside.lost.filter(isIncluded), ...outside.lost]) {
+    reportUnread(file, problems);
+  }
+  // A module that is left out may be the one that takes up a helper's flowgroups.
+  const helpers = read.every((file) => isIncluded(file) || YAML_FILE.test(file))
+    ? [...inside.helpers.filter(isIncluded), ...outside.helpers]
+    : [];
   return {
-    flowgroups: new Set(all.filter((file) => included.has(file) && !blueprints.has(file))),
+    flowgroups: new Set(read.filter((file) => isIncluded(file) && !blueprints.has(file))),
+    helpers,
     blueprints: [...blueprints],
     instances: new Set(instances.filter((file) => YAML_FILE.test(file) && !blueprints.has(file))),
-    excluded: all.filter((file) => !included.has(file) && !blueprints.has(file)),
+    excluded: [...read, ...inside.lost].filter((file) =>
+      !isIncluded(file) && !blueprints.has(file)
+    ),
   };
 }

@@ -9,6 +9,7 @@ import {
 } from "../dsl/source/diagnostic.ts";
 import { fileName } from "../dsl/model/fields.ts";
 import type { Located, Problems } from "../dsl/source/located.ts";
+import { reportSlips } from "../dsl/resolve/content.ts";
 import { Tokens } from "../dsl/resolve/tokens.ts";
 import { entriesIn, readDocument, YAML_FILE, yamlNamed } from "./files.ts";
 
@@ -48,6 +49,8 @@ export function readEnvironment(root: string, env: string, problems: Problems): 
       );
     }
   }
+
+  for (const key of ["global", env]) if (document) reportSlips(document.at(key), problems);
 
   const values = {
     ...problems.entriesOf(document?.at("global")),

@@ -46,15 +46,17 @@ export async function loadProject(
   }
 
   const isChosen = (pipeline: string): boolean => !pipelines || pipelines.includes(pipeline);
-  const context = {
+  const scope = {
     problems,
     tokens: environment.tokens,
+    layout: settings.layout,
     includesTestsOf: (pipeline: string): boolean => includeTests && isChosen(pipeline),
   };
   const templates = new Templates(root, problems, includeTests);
   const all: Resolved[] = [];
   for (const draft of drafts) {
-    all.push(resolveFlowgroup(await templates.apply(draft), context));
+    const use = draft.fields.get("use_template");
+    all.push(resolveFlowgroup(use ? await templates.apply(draft, use) : draft, scope));
   }
   checkCollisions(all, problems);
   warnOfLhpDifferences(all, problems);
@@ -85,16 +87,23 @@ async function readDrafts(
   const files = await discover(root, settings, problems);
   const blueprints = new Blueprints(root, files.blueprints, problems);
   const moduleFiles = [...files.flowgroups].filter((file) => MODULE_FILE.test(file));
-  const modules = moduleFiles.length === 0
+  const modules = moduleFiles.length + files.helpers.length === 0
     ? undefined
-    : await (await import("./modules.ts")).importDocuments(root, moduleFiles, problems);
+    : await (await import("./modules.ts")).importDocuments(
+      root,
+      moduleFiles,
+      files.helpers,
+      problems,
+    );
 
   const documentsOf = (file: string): Located[] => {
     if (MODULE_FILE.test(file)) return modules?.get(file) ?? [];
     if (files.flowgroups.has(file)) return readDocuments(root, file);
-    // A file that `include` leaves out may be broken, and matters only as an instance.
-    const text = files.blueprints.length > 0 ? readText(root, file) : "";
-    return /^(use_)?blueprint\s*:/m.test(text) ? readYaml(text, file) : [];
+    if (files.blueprints.length === 0) return [];
+    // A file that `include` leaves out matters only as an instance, so any other may be broken.
+    const text = readText(root, file);
+    const judge = text.includes("blueprint") ? problems : new Problems();
+    return judge.attempt(() => readYaml(text, file)) ?? [];
   };
 
   const excluded = new Set(files.excluded);

@@ -9,6 +9,7 @@ const KEYS = [
   "include",
   "blueprint_include",
   "instance_include",
+  "layout",
   "test_reporting",
   "plumbline_reporting",
 ] as const;

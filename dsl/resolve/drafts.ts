@@ -1,22 +1,30 @@
 // Finds the flowgroups in a document, before anything in them is resolved.
-import { nearMiss, unknown } from "../source/diagnostic.ts";
-import { asKeyword } from "../model/fields.ts";
-import { isMapping, type Located, type Problems } from "../source/located.ts";
+import { childOf, isMapping, type Located, type Problems } from "../source/located.ts";
+import { markLists } from "../source/spelt_numbers.ts";
 import { Variables } from "./tokens.ts";
+import { reportEmpty } from "./validate.ts";
 
 /** A flowgroup as written, with what it inherits. */
 export interface Draft {
   readonly at: Located;
   readonly fields: ReadonlyMap<string, Located>;
+  /** The mappings that it is made from: its own, and any list, template, blueprint or instance. */
+  readonly makers: readonly Maker[];
   /** The parameters of the blueprint instance that it comes from. */
   readonly parameters?: Readonly<Record<string, unknown>>;
-  /** The rendered actions of its template. */
-  readonly templateActions?: readonly Located[];
+  /** What its template adds, rendered. */
+  readonly template?: { readonly actions: readonly Located[]; readonly tables: readonly Located[] };
+}
+
+export interface Maker {
+  readonly at: Located;
+  readonly knownKeys: readonly string[];
 }
 
 const INHERITED = [
   "pipeline",
   "use_template",
+  "layout",
   "tags",
   "presets",
   "operational_metadata",
@@ -37,56 +45,32 @@ export const FLOWGROUP_KEYS = [
 export const LHP_ACTIONS: readonly unknown[] = ["load", "transform", "write"];
 
 export function draftsIn(document: Located, problems: Problems): Draft[] {
-  const shared = document.fields();
-  if (!shared.has("flowgroups")) return draftOf(document, problems);
-  for (const [key, field] of shared) {
-    if (LIST_KEYS.includes(key)) continue;
-    const uninherited =
-      `"${key}" is not inherited by the entries of "flowgroups". Move it into them.`;
-    if (key === "actions" || key === "tables") problems.error(field.key(), uninherited);
-    else if (!FLOWGROUP_KEYS.includes(key)) reportStray(field, LIST_KEYS, "warn", problems);
-    else if (!field.hasAnchor()) problems.warn(field.key(), uninherited);
-  }
-  const inherited = [...shared].filter(([key]) => INHERITED.includes(key));
-  return problems.itemsOf(shared.get("flowgroups"))
-    .flatMap((entry) => draftOf(entry, problems))
-    .map(({ at, fields }) => ({ at, fields: new Map([...inherited, ...fields]) }));
+  if (childOf(document.value, "flowgroups") === undefined) return draftOf(document, problems);
+  const inherited = [...document.fields()].filter(([key]) => INHERITED.includes(key));
+  return listedDrafts(document, problems).map(({ at, fields, makers }) => ({
+    at,
+    fields: new Map([...inherited, ...fields]),
+    makers: [...makers, { at: document, knownKeys: LIST_KEYS }],
+  }));
 }
 
-export function draftOf(at: Located, problems: Problems): Draft[] {
-  if (!isMapping(at.value)) {
-    problems.error(at, 'A flowgroup must be a mapping with "pipeline", "flowgroup" and "actions".');
-    return [];
+/** The entries of the `flowgroups` of a file or blueprint. */
+export function listedDrafts(owner: Located, problems: Problems): Draft[] {
+  const list = owner.fields().get("flowgroups");
+  if (!list) reportEmpty(owner, "flowgroups", problems);
+  return problems.itemsOf(list).flatMap((entry) => draftOf(entry, problems));
+}
+
+function draftOf(at: Located, problems: Problems): Draft[] {
+  if (isMapping(at.value)) {
+    return [{ at, fields: at.fields(), makers: [{ at, knownKeys: FLOWGROUP_KEYS }] }];
   }
-  const fields = at.fields();
-  for (const [key, field] of fields) {
-    if (FLOWGROUP_KEYS.includes(key)) continue;
-    reportStray(field, FLOWGROUP_KEYS, isSharedWithLhp(fields) ? "warn" : "error", problems);
-  }
-  return [{ at, fields }];
+  problems.error(at, 'A flowgroup must be a mapping with "pipeline", "flowgroup" and its tests.');
+  return [];
 }
 
 export function variablesOf({ fields, parameters }: Draft): Variables {
-  const own = fields.get("variables")?.value;
+  const written = fields.get("variables");
+  const own = written && markLists(written).value;
   return new Variables({ ...parameters, ...isMapping(own) ? own : {} });
-}
-
-/** LHP ignores unknown keys, so the flowgroups that it builds may well have some. */
-function isSharedWithLhp(fields: Draft["fields"]): boolean {
-  const actions = fields.get("actions")?.value;
-  return fields.has("use_template") ||
-    Array.isArray(actions) &&
-      actions.some((action) => LHP_ACTIONS.includes(asKeyword(action?.type)));
-}
-
-/** A key that only holds anchors is no fault, and a near miss always is one. */
-function reportStray(
-  field: Located,
-  known: string[],
-  severity: "warn" | "error",
-  problems: Problems,
-): void {
-  const key = String(field.key().value);
-  if (nearMiss(key, known)) problems.error(field.key(), unknown("key", key, known));
-  else if (!field.hasAnchor()) problems[severity](field.key(), unknown("key", key, known));
 }

@@ -63,7 +63,7 @@ function parseDocuments(documents: Located[], options: ParseOptions): Flowgroup[
   });
   checkCollisions(flowgroups, problems);
   problems.settle().forEach((warning) => onWarning(warning));
-  return flowgroups.map(({ pipeline, flowgroup, actions, tables, file, sharedWithLhp }) => (
-    { pipeline, flowgroup, actions, ...tables && { tables }, file, sharedWithLhp }
-  ));
+  return flowgroups.map((
+    { at: _at, declarations: _declarations, lhpActions: _lhp, heldBack: _heldBack, ...model },
+  ) => model);
 }

@@ -107,8 +107,8 @@ export class Variables extends Scope {
   }
 }
 
-/** A `{word}`, but not the `{3}` or `\p{L}` of a pattern. */
-const BARE = String.raw`(?<!\\[pPNux])\{(?!\d+\})\w+\}`;
+/** A `{word}`, but not the `{3}` or `\p{L}` of a pattern. Or the inside of a `{{ parameter }}`. */
+const BARE = String.raw`(?<!\\[pPNux])\{(?!\d+\})\w+\}|(?<=\{)\{ +[a-z_][^{}\n]*\}(?=\})`;
 
 const TOKEN = new RegExp(
   [
@@ -155,7 +155,13 @@ export class Tokens extends Scope {
     if (match === "$${") return { text: "${" };
     const name = match.slice(match.indexOf("{") + 1, -1);
     if (match.startsWith("{")) {
-      return this.defines(name) ? this.lookUp(name, match) : { text: match };
+      if (this.defines(name)) return this.lookUp(name, match);
+      // A provider's configuration may hold placeholders of its own.
+      if (this.secret) return { text: match };
+      const cause = name.startsWith(" ")
+        ? `{${match}} is rendered only in templates/. Write a token as \${name}.`
+        : this.lookUp(name, match).problem;
+      return refuse(`${cause} To keep the braces, write \${literal:${match}}.`);
     }
     if (!match.endsWith("}")) {
       return refuse(`${quoted(match)} is never closed. For a literal \${, write $\${.`);

@@ -4,21 +4,32 @@ import { asAction, asKeyword, type z } from "../model/fields.ts";
 import {
   childOf,
   isEmpty,
+  isMapping,
   type Located,
   type Path,
   type Problems,
   withoutEmpty,
 } from "../source/located.ts";
 import type { DataTest, Expectation } from "../model/model.gen.ts";
-import { fieldsOf } from "../model/kinds.ts";
+import { type FieldKind, type FieldKinds, fieldsOf } from "../model/kinds.ts";
 import { parseTest } from "../model/parse_test.ts";
 import { TEST_TYPES } from "../model/schema.ts";
+import { sqlFault } from "../sql/faults.ts";
 import { hasSubquery } from "../sql/text.ts";
 
 type TestType = DataTest["test_type"];
 
 export function keysOf(type: TestType): string[] {
   return [...fieldsOf(type).keys()];
+}
+
+/** Whether a field of this name is of the `wanted` kind, in some test type or in its entries. */
+export function isFieldOfKind(key: unknown, wanted: (kind: FieldKind) => unknown): boolean {
+  const has = (kinds: FieldKinds): boolean =>
+    [...kinds].some(([name, kind]) =>
+      name === key && wanted(kind) || kind.entry && has(kind.entry)
+    );
+  return TEST_TYPES.map(fieldsOf).some(has);
 }
 
 export function testTypeOf(action: Located, problems: Problems): TestType | undefined {
@@ -33,19 +44,19 @@ export function testTypeOf(action: Located, problems: Problems): TestType | unde
 /** Reports a required key as missing or, where it is there under a near name, as misspelt. */
 export function reportMissing(mapping: Located, key: string, problems: Problems, hint = ""): void {
   const misspelt = nearMiss(key, [...mapping.fields().keys()].filter((other) => other !== "type"));
-  if (misspelt === undefined) problems.error(mapping, `"${key}" is missing or empty. ${hint}`);
-  else {problems.error(
-      mapping.at(misspelt).key(),
-      `Unknown key ${quoted(misspelt)}. Did you mean "${key}"?`,
-    );}
+  if (misspelt === undefined) reportEmpty(mapping, key, problems, hint);
+  else problems.error(mapping.at(misspelt).key(), unknown("key", misspelt, [key]));
 }
 
-/** The model of a test whose tokens are resolved. Fields in `reported` get no second message. */
-export function validateTest(
-  action: Located,
-  problems: Problems,
-  reported: readonly string[],
-): DataTest | undefined {
+/** Points at the key where it stands without a value, and otherwise at the mapping. */
+export function reportEmpty(mapping: Located, key: string, problems: Problems, hint = ""): void {
+  const field = mapping.at(key);
+  const at = field.value === undefined ? mapping : field.key();
+  problems.error(at, `"${key}" is missing or empty. ${hint}`);
+}
+
+/** The model of a test whose tokens are resolved. */
+export function validateTest(action: Located, problems: Problems): DataTest | undefined {
   const test_type = testTypeOf(action, problems);
   if (!test_type) return undefined;
   const fields = withoutEmpty(action.value as Record<string, unknown>);
@@ -53,13 +64,31 @@ export function validateTest(
     ? fields
     : { ...fields, type: "test", test_type };
   const { test, issues } = parseTest(test_type, input);
-  warnOfActions(action, problems);
+  const kinds = fieldsOf(test_type);
+  checkMapping(action, kinds, problems);
   if (test && "expectations" in test) warnOfSubqueries(test.expectations, action, problems);
   if (test) return test;
-  const kinds = fieldsOf(test_type);
   const keysAt = ([key]: Path): string[] => [...(kinds.get(String(key))?.entry ?? kinds).keys()];
-  const unreported = issues.filter(({ path }) => !reported.includes(path.join(".")));
-  reportIssues(unreported, action, keysAt, problems);
+  reportIssues(issues, action, keysAt, problems);
+}
+
+/** What the schema never sees: keys without a value, and the `on_violation` that it made `fail`. */
+function checkMapping(owner: Located, kinds: FieldKinds, problems: Problems): void {
+  if (!isMapping(owner.value)) return;
+  for (const key in owner.value) {
+    const [value, kind] = [owner.value[key], kinds.get(key)];
+    if (isEmpty(value)) {
+      if (!kind) reportUnknownKey(owner, key, [...kinds.keys()], problems);
+    } else if (kind?.entry && Array.isArray(value)) {
+      value.forEach((_, index) => checkMapping(owner.at(key, index), kind.entry!, problems));
+    } else if (kind && key === "on_violation" && !asAction(value)) {
+      const hint = suggestion(String(value), ["warn", "drop"], "Use fail, warn or drop.");
+      problems.warn(
+        owner.at(key),
+        `Unknown on_violation ${quoted(value)} is taken as "fail". ${hint}`,
+      );
+    }
+  }
 }
 
 /** Words a schema's issues with `root`. `keysAt` gives the keys of the mapping at a path. */
@@ -80,11 +109,23 @@ export function reportIssues(
         !keysAt(path).includes(other)
       );
       const isMisspelt = strays.some((stray) => nearMiss(stray, keysAt(path)) === key);
-      if (!isMisspelt) problems.error(root.at(...path), `"${key}" is missing or empty.`);
+      if (!isMisspelt) reportEmpty(root.at(...path), key, problems);
     } else {
-      problems.error(at, key === undefined ? `${issue.message}.` : `"${key}" ${issue.message}.`);
+      problems.error(
+        pointingAtFault(at, issue.message),
+        key === undefined ? `${issue.message}.` : `"${key}" ${issue.message}.`,
+      );
     }
   }
+}
+
+/** A schema's issue has no place within a value, so a fault in SQL is found once more. */
+function pointingAtFault(at: Located, message: string): Located {
+  const sql = at.value;
+  if (typeof sql !== "string") return at;
+  const fault = [sqlFault(sql, "condition"), sqlFault(sql, "query")]
+    .find((each) => each?.message === message);
+  return fault ? at.pointingInto(sql, fault.offset) : at;
 }
 
 export function reportUnknownKey(
@@ -119,18 +160,4 @@ function warnOfSubqueries(
       'Lakeflow refuses a subquery in an expectation. Move it into the "sql" of a custom_sql test.',
     );
   });
-}
-
-function warnOfActions(action: Located, problems: Problems): void {
-  const list = childOf(action.value, "expectations");
-  const listed = Array.isArray(list) ? list.map((_, i) => action.at("expectations", i)) : [];
-  for (const owner of [action, ...listed]) {
-    const value = childOf(owner.value, "on_violation");
-    if (isEmpty(value) || asAction(value)) continue;
-    const hint = suggestion(String(value), ["warn", "drop"], "Use fail, warn or drop.");
-    problems.warn(
-      owner.at("on_violation"),
-      `Unknown on_violation ${quoted(value)} is taken as "fail". ${hint}`,
-    );
-  }
 }

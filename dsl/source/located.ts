@@ -1,9 +1,24 @@
-import { DefinitionError, type Diagnostic, type Note, type Place, unknown } from "./diagnostic.ts";
+import {
+  DefinitionError,
+  type Diagnostic,
+  formatDiagnostic,
+  type Note,
+  type Place,
+  unknown,
+} from "./diagnostic.ts";
 
 export type Path = readonly PropertyKey[];
 
-/** An entry's key, its value, or some text within the value. */
-export type Part = "key" | "value" | { readonly text: string };
+/** An entry's key, its value, or some text within the value, of which the first may be skipped. */
+export type Part = "key" | "value" | { readonly text: string; readonly skipped?: number };
+
+/** A place where YAML reads something else than its writer meant. */
+export interface Slip {
+  readonly message: string;
+  readonly path: Path;
+  readonly part: Part;
+  readonly isInSqlOnly?: boolean;
+}
 
 /** Finds the parts of one document. Asked only when a place is shown, so it may be slow. */
 export interface Origin {
@@ -12,6 +27,12 @@ export interface Origin {
   places(path: Path, part: Part): [Place, ...Place[]];
   /** Whether the value holds YAML anchors for use elsewhere. */
   hasAnchor?(path: Path): boolean;
+  /** The anchor on the value itself. */
+  anchorOf?(path: Path): { readonly isUsed: boolean } | undefined;
+  /** Whether the value is a scalar without quotes. */
+  isPlain?(path: Path): boolean;
+  /** The slips within the value, with paths that start from it. */
+  slips?(path: Path): Slip[];
 }
 
 /** A value from a user's file, and the means to say where it stands. */
@@ -21,7 +42,7 @@ export class Located {
     readonly origin: Origin,
     readonly path: Path = [],
     /** The flowgroup or instance that brought this template or blueprint in. */
-    private readonly user?: Located,
+    readonly user?: Located,
     private readonly part: Part = "value",
   ) {}
 
@@ -33,16 +54,27 @@ export class Located {
 
   /** The entries of a mapping, without the empty ones. */
   fields(): Map<string, Located> {
-    const keys = Object.keys(isMapping(this.value) ? withoutEmpty(this.value) : {});
-    return new Map(keys.map((key) => [key, this.at(key)]));
+    return new Map(this.entries().filter(([, { value }]) => !isEmpty(value)));
+  }
+
+  /** The entries of a mapping, the empty ones too. */
+  entries(): [string, Located][] {
+    return Object.keys(isMapping(this.value) ? this.value : {}).map((key) => [key, this.at(key)]);
   }
 
   key(): Located {
     return new Located(this.path.at(-1), this.origin, this.path, this.user, "key");
   }
 
-  pointingAt(text: string): Located {
-    return new Located(this.value, this.origin, this.path, this.user, { text });
+  pointingAt(part: Part): Located {
+    return new Located(this.value, this.origin, this.path, this.user, part);
+  }
+
+  /** Tokens and YAML's own quoting shift offsets, so the word there is looked for in the file. */
+  pointingInto(resolved: string, offset: number): Located {
+    const start = Math.min(offset, resolved.trimEnd().length - 1);
+    const [text = ""] = resolved.slice(start).match(/^(\w+|\S)/) ?? [];
+    return this.pointingAt({ text, skipped: resolved.slice(0, start).split(text).length - 1 });
   }
 
   holding(value: unknown): Located {
@@ -65,9 +97,29 @@ export class Located {
 /** Collects every problem of a run. */
 export class Problems {
   readonly diagnostics: Diagnostic[] = [];
+  private readonly said = new Set<string>();
+  /** The paths of the explained values, by their document or its user. */
+  private readonly explained: WeakMap<object, Set<string>>;
+
+  /** What `parent` has explained gets no message here either. */
+  constructor(parent?: Problems) {
+    this.explained = parent?.explained ?? new WeakMap();
+  }
+
+  /** An error that accounts for whatever else is wrong within `value`, which then goes unsaid. */
+  explain(value: Located, message: string, at: Located = value): void {
+    this.error(at, message);
+    const owner = value.user ?? value.origin;
+    this.explained.set(owner, (this.explained.get(owner) ?? new Set()).add(value.path.join("\0")));
+  }
 
   error(at: Located | undefined, message: string, earlier?: Located): void {
     this.add("error", at, message, earlier);
+  }
+
+  /** An error at a place that holds no value of ours. */
+  errorIn(place: Place, message: string, uses: readonly Place[] = []): void {
+    this.record({ severity: "error", message, place, notes: uses.map(usedHere) });
   }
 
   warn(at: Located | undefined, message: string): void {
@@ -86,7 +138,7 @@ export class Problems {
 
   /** Reports each key of `mapping` that is not `known`. */
   refuseUnknown(mapping: Located, known: readonly string[], kind = "key"): void {
-    for (const [key, field] of mapping.fields()) {
+    for (const [key, field] of mapping.entries()) {
       if (!known.includes(key)) this.error(field.key(), unknown(kind, key, known));
     }
   }
@@ -123,13 +175,30 @@ export class Problems {
     message: string,
     earlier?: Located,
   ): void {
+    if (at && this.isExplained(at)) return;
     const [place, ...uses] = at?.places() ?? [];
-    const notes: Note[] = uses.map((place) => ({ label: "used here", place }));
+    const notes: Note[] = uses.map(usedHere);
     for (const [index, place] of earlier?.places().entries() ?? []) {
       notes.push({ label: index === 0 ? "the other is here" : "which is used here", place });
     }
-    this.diagnostics.push({ severity, message: message.trimEnd(), place, notes });
+    this.record({ severity, message: message.trimEnd(), place, notes });
   }
+
+  /** What flowgroups or tests share is looked at for each of them, and said once. */
+  private record(diagnostic: Diagnostic): void {
+    const key = formatDiagnostic(diagnostic);
+    if (!this.said.has(key)) this.diagnostics.push(diagnostic);
+    this.said.add(key);
+  }
+
+  private isExplained({ user, origin, path }: Located): boolean {
+    const paths = this.explained.get(user ?? origin);
+    return path.some((_, index) => paths?.has(path.slice(0, index + 1).join("\0")));
+  }
+}
+
+function usedHere(place: Place): Note {
+  return { label: "used here", place };
 }
 
 export function childOf(parent: unknown, key: PropertyKey): unknown {
@@ -160,12 +229,13 @@ export function withoutEmpty(mapping: Record<string, unknown>): Record<string, u
 }
 
 /**
- * `value` with each string in it replaced. What does not change is shared, not copied.
- * `path` is valid only during the call.
+ * `value` with each string in it replaced, and each key that has a `{`. What does not change is
+ * shared, not copied. `path` is valid only during the call.
  */
 export function mapStrings(
   value: unknown,
   replace: (text: string, path: Path) => unknown,
+  replaceKey?: (key: string, path: Path) => string,
   path: PropertyKey[] = [],
 ): unknown {
   if (typeof value === "string") return replace(value, path);
@@ -177,11 +247,19 @@ export function mapStrings(
     const key = keys ? keys[index] : index;
     const before = original[key];
     path.push(key);
-    const after = mapStrings(before, replace, path);
+    const after = mapStrings(before, replace, replaceKey, path);
     path.pop();
     if (after === before) continue;
     copy ??= (keys ? { ...value } : [...value as unknown[]]) as Record<PropertyKey, unknown>;
     copy[key] = after;
   }
-  return copy ?? value;
+  if (!replaceKey || !keys?.some(hasBrace)) return copy ?? value;
+  return Object.fromEntries(
+    Object.entries(copy ?? value)
+      .map(([key, item]) => [hasBrace(key) ? replaceKey(key, [...path, key]) : key, item]),
+  );
+}
+
+function hasBrace(text: string): boolean {
+  return text.includes("{");
 }

@@ -1,18 +1,26 @@
 import * as yaml from "npm:js-yaml@5.6.2";
 import { DefinitionError, type Place } from "./diagnostic.ts";
 import { isEmpty, Located } from "./located.ts";
-import { type Outline, SourceText } from "./source_text.ts";
+import { tooDeepAt } from "./nesting.ts";
+import type { Outline } from "./outline.ts";
+import { loneKeySlip, swallowedLineSlip, TAG_HINT, TAG_SLIP } from "./slips.ts";
+import { SourceText } from "./source_text.ts";
+import { markValues } from "./spelt_numbers.ts";
 
 const MAX_DEPTH = 100;
+const TOO_DEEP = `This file nests past the limit of ${MAX_DEPTH} levels.`;
 /** In characters, with each alias written out and each value counted as at least `NODE_SIZE`. */
 const MAX_ALIAS_GROWTH = 64_000_000;
 const NODE_SIZE = 32;
 const MAX_MERGED_KEYS = 2_000_000;
 /** In characters. It keeps `parseLeniently` from quadratic time. */
 const MAX_REPARSED = 10_000_000;
+/** In characters. A smaller text takes too little memory to be worth a look beforehand. */
+const LARGE_TEXT = 250_000;
 const UNDER_INDENTED = "deficient indentation";
 
 const { ALIAS, DOCUMENT, MAPPING, POP, SCALAR } = yaml.EVENT_ID;
+const { DOUBLE_QUOTED, LITERAL_BLOCK, PLAIN } = yaml.SCALAR_STYLE;
 
 /** A schema whose plain scalars are text, except where `typed` gives a value. */
 function schemaOf(typed: (text: string) => unknown): yaml.Schema {
@@ -56,6 +64,8 @@ export type Keeping = keyof typeof SCHEMAS;
 /** The non-empty documents of a YAML text. Throws a `DefinitionError` on a syntax error. */
 export function readYaml(text: string, file: string, keeping: Keeping = "spelling"): Located[] {
   let source = new SourceText(text.replace(/^\uFEFF/, ""), file, readOutlines);
+  const tooDeep = text.length > LARGE_TEXT ? tooDeepAt(source.text, MAX_DEPTH) : undefined;
+  if (tooDeep !== undefined) throw new DefinitionError(TOO_DEEP, source.placeAt(tooDeep));
   try {
     const { events, accepted } = parseLeniently(source.text);
     source = new SourceText(accepted, file, readOutlines);
@@ -67,12 +77,16 @@ export function readYaml(text: string, file: string, keeping: Keeping = "spellin
       // Python lets the last of a repeated key win.
       json: keeping === "python",
     };
-    return yaml.constructFromEvents(events, options)
-      .map((value, index) => new Located(value, source.document(index)))
+    const mayHaveSlips = events.some((event) => event.type === SCALAR && maySlip(event, accepted));
+    const documents = yaml.constructFromEvents(events, options)
+      .map((value, index) => new Located(value, source.document(index, mayHaveSlips)))
       .filter(({ value }) => !isEmpty(value));
+    const mayListValues = keeping === "spelling" && accepted.includes("values");
+    return mayListValues ? documents.map(markValues) : documents;
   } catch (error) {
     if (!(error instanceof yaml.YAMLException)) throw error;
     const place = source.placeAt(error.mark?.position ?? 0);
+    if (error.reason.includes("maxDepth")) throw new DefinitionError(TOO_DEEP, place);
     throw new DefinitionError(
       `Invalid YAML: ${error.reason}.${syntaxHint(error, place, source.text)}`,
       place,
@@ -114,6 +128,11 @@ function syntaxHint({ reason }: yaml.YAMLException, { excerpt = "" }: Place, tex
   // The parser notices one only on a later line.
   const line = text.split("\n").findIndex((line) => /^[ -]*(\w+:)?\u00a0/.test(line)) + 1;
   if (line > 0) return ` Line ${line} has a no-break space: retype its spaces.`;
+  if (/\btag\b/.test(reason)) return ` ${TAG_HINT}`;
+  if (/: +(["'])((?!\1).)*\1 *[^\s,}#]/.test(excerpt)) {
+    return " A value that starts with a quote ends with it. Put other quotes around all of it.";
+  }
+  if (/^[ -]*\w+: +[^"'[{|>#\s].*: /.test(excerpt)) return ' Put quotes around a value with ": ".';
   if (/^[^[{]*[[{].*[$%]\{|: +[{%`]/.test(excerpt)) {
     return " Put quotes around a value that has a token or back-quote.";
   }
@@ -122,7 +141,7 @@ function syntaxHint({ reason }: yaml.YAMLException, { excerpt = "" }: Place, tex
     : "";
 }
 
-function anchorOf(event: { anchorStart: number; anchorEnd: number }, text: string): string {
+function anchorName(event: { anchorStart: number; anchorEnd: number }, text: string): string {
   return text.slice(event.anchorStart, event.anchorEnd);
 }
 
@@ -145,7 +164,7 @@ function limitAliases(events: yaml.Event[], source: SourceText): void {
       const refuse = (problem: string): never => {
         throw new DefinitionError(problem, source.placeAt(event.anchorStart - 1));
       };
-      const target = anchors.get(anchorOf(event, source.text)) ?? { size: 0, depth: 0 };
+      const target = anchors.get(anchorName(event, source.text)) ?? { size: 0, depth: 0 };
       if (open.includes(target)) refuse("This alias refers to the value that holds it.");
       if ((growth += target.size) > MAX_ALIAS_GROWTH) {
         refuse(`Aliases expand this file by more than the limit of ${MAX_ALIAS_GROWTH / 1e6} MB.`);
@@ -157,7 +176,7 @@ function limitAliases(events: yaml.Event[], source: SourceText): void {
     } else {
       const length = event.type === SCALAR ? event.valueEnd - event.valueStart : 0;
       const extent = { size: Math.max(NODE_SIZE, length), depth: 0 };
-      if (event.anchorStart >= 0) anchors.set(anchorOf(event, source.text), extent);
+      if (event.anchorStart >= 0) anchors.set(anchorName(event, source.text), extent);
       if (event.type === SCALAR) addToParent(extent);
       else open.push(extent);
     }
@@ -172,23 +191,60 @@ function readOutlines(text: string): Outline[] {
     const parent = open.at(-1)!;
     if (event.type === POP) open.pop();
     else if (event.type === DOCUMENT) open.push(documents);
-    else if (event.type === ALIAS) parent.children.push(anchors.get(anchorOf(event, text))!);
-    else {
-      const start = event.type === SCALAR ? event.valueStart : event.start;
-      const isKey = parent.isMapping && parent.children.length % 2 === 0;
-      const node: Outline = {
-        // An empty value has no offset of its own.
-        offset: start < 0 ? (parent.children.at(-1) ?? parent).offset : start,
-        end: event.type === SCALAR && start >= 0 ? event.valueEnd : undefined,
-        children: [],
-        isMapping: event.type === MAPPING,
-        isAnchor: event.anchorStart >= 0,
-        text: isKey && event.type === SCALAR ? yaml.getScalarValue(text, event) : undefined,
-      };
+    else if (event.type === ALIAS) {
+      const target = anchors.get(anchorName(event, text))!;
+      target.anchor!.isUsed = true;
+      parent.children.push({ ...target, isAlias: true });
+    } else {
+      const node: Outline = event.type === SCALAR
+        ? scalarOutline(event, parent, text)
+        : { offset: event.start, children: [], isMapping: event.type === MAPPING };
       parent.children.push(node);
-      if (node.isAnchor) anchors.set(anchorOf(event, text), node);
       if (event.type !== SCALAR) open.push(node);
+      if (event.anchorStart < 0) continue;
+      node.anchor = { isUsed: false };
+      anchors.set(anchorName(event, text), node);
     }
   }
   return documents.children;
+}
+
+function scalarOutline(event: yaml.ScalarEvent, parent: Outline, text: string): Outline {
+  const { valueStart, valueEnd, style } = event;
+  const isKey = parent.isMapping && parent.children.length % 2 === 0;
+  const before = parent.children.at(-1) ?? parent;
+  const slip = scalarSlip(event, text);
+  if (valueStart >= 0) {
+    const key = isKey ? yaml.getScalarValue(text, event) : undefined;
+    const isPlain = style === PLAIN && event.tagStart < 0;
+    return { offset: valueStart, end: valueEnd, children: [], isPlain, text: key, slip };
+  }
+  const afterKey = text.slice(before.end, before.end! + 200);
+  if (before.text !== undefined && !before.isAlias && !/^['"]?\s*:/.test(afterKey)) {
+    before.slip = loneKeySlip(before.text, parent.children.length === 1);
+  }
+  // An empty value has no offset of its own.
+  return { offset: before.offset, children: [], slip };
+}
+
+/** A quick look, so that most files need no outline. */
+function maySlip(event: yaml.ScalarEvent, text: string): boolean {
+  return event.valueStart < 0 || event.tagStart >= 0 || mayFoldComment(event, text);
+}
+
+function mayFoldComment(event: yaml.ScalarEvent, text: string): boolean {
+  return !event.fast && event.style !== LITERAL_BLOCK &&
+    /--.*[\r\n]/.test(text.slice(event.valueStart, event.valueEnd));
+}
+
+function scalarSlip(event: yaml.ScalarEvent, text: string): Outline["slip"] {
+  if (text.slice(event.tagStart, event.tagEnd) === "!") return TAG_SLIP;
+  if (!mayFoldComment(event, text)) return undefined;
+  // An empty line survives folding as a line break. In double quotes, `\` joins lines on purpose.
+  const lineBreak = event.style === DOUBLE_QUOTED ? /(?<![\\\r])\r?\n/g : /\n/g;
+  const spaced = text.slice(event.valueStart, event.valueEnd).replace(lineBreak, "$&\n");
+  return swallowedLineSlip(
+    yaml.getScalarValue(text, event),
+    yaml.getScalarValue(spaced, { ...event, valueStart: 0, valueEnd: spaced.length }),
+  );
 }

@@ -143,8 +143,8 @@ function validateOnce(
   problems: Problems,
   said: Set<string>,
 ): DataTest | undefined {
-  const found = new Problems();
-  const test = validateTest(action, found, []);
+  const found = new Problems(problems);
+  const test = validateTest(action, found);
   for (const diagnostic of found.diagnostics) {
     if (unresolved.some((at) => at.places()[0].line === diagnostic.place?.line)) continue;
     const message = action.reworded(diagnostic.message);

@@ -1,9 +1,13 @@
 // LHP's blueprints: flowgroups that an instance file stamps out with its parameters.
 import { quoted, suggestion } from "../../dsl/source/diagnostic.ts";
-import { type Draft, draftOf } from "../../dsl/resolve/drafts.ts";
+import { type Draft, listedDrafts } from "../../dsl/resolve/drafts.ts";
 import type { Located, Problems } from "../../dsl/source/located.ts";
+import { markLists } from "../../dsl/source/spelt_numbers.ts";
 import { readDocument } from "../files.ts";
-import { bindParameters } from "./parameters.ts";
+import { bindParameters, REUSABLE_KEYS } from "./parameters.ts";
+
+const BLUEPRINT_KEYS = [...REUSABLE_KEYS, "flowgroups"];
+const INSTANCE_KEYS = ["use_blueprint", "parameters", "overrides", "description"];
 
 /** The field of an instance that names its blueprint. */
 export function blueprintUse(document: Located): Located | undefined {
@@ -43,21 +47,15 @@ export class Blueprints {
     // In the older form the parameters stand beside `blueprint`.
     const isOlderForm = use.path[0] === "blueprint";
     const holder = isOlderForm ? instance : instance.at("parameters");
-    const given = problems.entriesOf(holder);
+    const given = problems.entriesOf(markLists(holder));
     const parameters = bindParameters(blueprint, given, problems);
-    problems.refuseUnknown(holder, [
-      ...Object.keys(parameters),
-      ...isOlderForm ? ["blueprint", "overrides"] : [],
-    ], "parameter");
-    if (!isOlderForm) {
-      problems.refuseUnknown(instance, ["use_blueprint", "parameters", "overrides", "description"]);
-    }
-
-    const flowgroups = problems.itemsOf(blueprint.at("flowgroups"));
-    if (flowgroups.length === 0) problems.error(blueprint, '"flowgroups" is missing or empty.');
-    return flowgroups.flatMap((entry) => draftOf(entry, problems)).map((draft) => ({
-      ...draft,
-      parameters,
-    }));
+    const names = [...Object.keys(parameters), ...isOlderForm ? ["blueprint", "overrides"] : []];
+    problems.refuseUnknown(holder, names, "parameter");
+    const makers = [
+      { at: blueprint, knownKeys: BLUEPRINT_KEYS },
+      { at: instance, knownKeys: isOlderForm ? Object.keys(given) : INSTANCE_KEYS },
+    ];
+    return listedDrafts(blueprint, problems)
+      .map((draft) => ({ ...draft, parameters, makers: [...draft.makers, ...makers] }));
   }
 }

@@ -1,4 +1,5 @@
 import { Environment } from "npm:minijinja-js@2.11.0";
+import { forField } from "../../dsl/source/spelt_numbers.ts";
 
 export { Environment as JinjaEnvironment };
 
@@ -9,6 +10,23 @@ environment.undefinedBehavior = "semi_strct";
 environment.keepTrailingNewline = true;
 environment.fuel = 100_000;
 
+const NAME = /(?<![.|]\s*|\bis\s+(?:not\s+)?|\w)[a-z_]\w*\b(?!\s*(?:\(|=[^=]))/gi;
+const KEYWORD = /^(if|else|and|or|not|in|is|true|false|none|loop)$/i;
+/** The names that a text tests, gives a default or binds itself. */
+const OPTIONAL =
+  /\b(?:if|elif|not|and|or|set)\s+(?=(\w+))|\bfor\s+([\w, ]+?)\s+in\b|(\w+)\s*(?:\|\s*(?:default|d)|\sor|\sis)\b/g;
+
+/** The parameters that `text` prints, come what may. A filter would make empty text of a missing one. */
+export function neededNames(text: string): string[] {
+  const tags = (text.match(/\{\{.*?\}\}|\{%.*?%\}/gs) ?? [])
+    .map((tag) => tag.replace(/"[^"]*"|'[^']*'/g, "''"));
+  const optional = [...tags.join().matchAll(OPTIONAL)].flatMap(([, ...names]) =>
+    names.join().split(/\W+/)
+  );
+  return tags.filter((tag) => tag.startsWith("{{")).flatMap((tag) => tag.match(NAME) ?? [])
+    .filter((name) => !KEYWORD.test(name) && !optional.includes(name));
+}
+
 /** Throws an `Error` that names the fault. */
 export function renderJinja(
   text: string,
@@ -16,7 +34,7 @@ export function renderJinja(
 ): string | null {
   const defined = Object.entries(parameters).filter(([, value]) => value !== null).map(
     ([name, value]) => {
-      if (typeof value !== "string") return [name, value];
+      if (typeof value !== "string") return [name, forField(undefined, value)];
       // LHP's YAML reads these as booleans, and here they are text, which is always true.
       if (
         /^(yes|no|on|off)$/i.test(value) && /\bif\b/.test(text) && text.split(/\W+/).includes(name)

@@ -1,6 +1,8 @@
-// LHP's templates: actions with `{{ parameters }}`, which a flowgroup adds to its own.
-import { DefinitionError, nearMiss, quoted, suggestion } from "../../dsl/source/diagnostic.ts";
+// LHP's templates: actions and tables with `{{ parameters }}`, which a flowgroup adds to its own.
+import { asKeyword } from "../../dsl/model/fields.ts";
 import { type Draft, LHP_ACTIONS, variablesOf } from "../../dsl/resolve/drafts.ts";
+import { isFieldOfKind } from "../../dsl/resolve/validate.ts";
+import { DefinitionError, nearMiss, quoted, suggestion } from "../../dsl/source/diagnostic.ts";
 import {
   isScalar,
   type Located,
@@ -8,15 +10,15 @@ import {
   type Path,
   Problems,
 } from "../../dsl/source/located.ts";
+import { forField, markLists } from "../../dsl/source/spelt_numbers.ts";
 import { readYaml } from "../../dsl/source/yaml.ts";
 import { filesUnder, readDocument, YAML_FILE, yamlNamed } from "../files.ts";
-import { bindParameters } from "./parameters.ts";
+import { bindParameters, type ParameterValues, REUSABLE_KEYS } from "./parameters.ts";
 
 const PLAIN = /\{\{\s*([A-Za-z_]\w*)\s*\}\}/g;
 const ONE_PLAIN = new RegExp(`^${PLAIN.source}$`);
-const LIST_FIELD = /columns$|^(source|expectations|tags|depends_on)$/;
+const TEMPLATE_KEYS = [...REUSABLE_KEYS, "presets", "actions", "tables"];
 
-type Parameters = Readonly<Record<string, unknown>>;
 type Jinja = typeof import("./jinja.ts");
 
 export class Templates {
@@ -30,10 +32,8 @@ export class Templates {
     private readonly includeTests: boolean,
   ) {}
 
-  /** `draft` with the actions of its template. */
-  async apply(draft: Draft): Promise<Draft> {
-    const use = draft.fields.get("use_template");
-    if (!use) return draft;
+  /** `draft` with what the template that it names in `use` adds. */
+  async apply(draft: Draft, use: Located): Promise<Draft> {
     const variables = variablesOf(draft);
     const resolve = (text: string): unknown =>
       variables.listFor(text) ?? variables.expand(text).text;
@@ -41,47 +41,43 @@ export class Templates {
     if (!template) return draft;
 
     const actions = this.problems.itemsOf(template.at("actions"));
-    const isOurs = (action: Located): boolean =>
-      this.includeTests && !LHP_ACTIONS.includes(action.at("type").value);
-    const ours = actions.filter(isOurs);
-    if (ours.some(({ value }) => needsJinja(JSON.stringify(value)))) {
+    const tables = this.problems.itemsOf(template.at("tables"));
+    const tests = actions.filter((each) => !LHP_ACTIONS.includes(asKeyword(each.at("type").value)));
+    const ours = new Set(this.includeTests ? [...tests, ...tables] : []);
+    if (ours.values().some(({ value }) => needsJinja(JSON.stringify(value, null, 1)))) {
       this.jinja ??= await import("./jinja.ts");
     }
 
     // What only LHP uses is LHP's to judge.
-    const ignored = new Problems();
-    const problems = ours.length > 0 ? this.problems : ignored;
+    const problems = ours.size > 0 ? this.problems : new Problems();
+    const written = draft.fields.get("template_parameters");
     const given = mapStrings(
-      problems.entriesOf(draft.fields.get("template_parameters")),
+      problems.entriesOf(written && markLists(written)),
       resolve,
-    ) as Parameters;
+    ) as ParameterValues;
     const declared = bindParameters(template, given, problems);
-    for (const name of Object.keys(given).filter((name) => !Object.hasOwn(declared, name))) {
-      const meant = nearMiss(
-        name,
-        Object.keys(declared).filter((other) => !Object.hasOwn(given, other)),
-      );
-      const field = draft.fields.get("template_parameters")!.at(name).key();
-      if (meant) {
-        problems.warn(field, `The template declares no ${quoted(name)}. Did you mean "${meant}"?`);
-      }
-    }
+    if (written && ours.size > 0) reportUnused(written, template, Object.keys(declared), problems);
 
     const parameters = { ...given, ...declared };
-    const templateActions = actions.map((action) =>
-      action.holding(mapStrings(action.value, (text, path) => {
+    const rendered = (item: Located): Located => {
+      const renderText = (text: string, path: Path): unknown => {
         if (!text.includes("{{")) return text;
         try {
-          return render(text, path, parameters, isOurs(action) ? this.jinja : undefined);
+          return render(text, path, parameters, ours.has(item) ? this.jinja : undefined);
         } catch (error) {
-          if (isOurs(action)) {
-            problems.error(action.at(...path), `Cannot render this: ${(error as Error).message}`);
-          }
+          const message = `Cannot render this: ${(error as Error).message}`;
+          if (ours.has(item)) problems.explain(item.at(...path), message);
           return text;
         }
-      }))
-    );
-    return { ...draft, templateActions };
+      };
+      const renderKey = (key: string, path: Path): string => String(renderText(key, path));
+      return item.holding(mapStrings(item.value, renderText, renderKey));
+    };
+    return {
+      ...draft,
+      makers: [...draft.makers, { at: template, knownKeys: TEMPLATE_KEYS }],
+      template: { actions: actions.map(rendered), tables: tables.map(rendered) },
+    };
   }
 
   private find(name: string, use: Located): Located | undefined {
@@ -89,18 +85,36 @@ export class Templates {
     const files = this.files ??= filesUnder(this.root, "templates");
     const document = this.problems.attempt(() => {
       const file = yamlNamed(`templates/${name}`, files);
-      if (file) return readDocument(this.root, file);
+      const document = file && readDocument(this.root, file);
+      if (document) return document;
       const known = files.map((file) => file.slice("templates/".length).replace(YAML_FILE, ""));
       throw new DefinitionError(
-        `There is no templates/${name}.yaml. ${suggestion(name, known)}`,
+        file
+          ? `${file} is empty.`
+          : `There is no templates/${name}.yaml. ${suggestion(name, known)}`,
         use.places()[0],
       );
     });
-    if (document && !document.fields().has("actions")) {
-      this.problems.error(document, '"actions" is missing or empty.');
-    }
     this.documents.set(name, document);
     return document;
+  }
+}
+
+/** A misspelt parameter would leave the default in force. LHP lets a template use undeclared ones. */
+function reportUnused(
+  given: Located,
+  template: Located,
+  declared: readonly string[],
+  problems: Problems,
+): void {
+  for (const [name, field] of given.entries()) {
+    if (declared.includes(name)) continue;
+    const expressions = JSON.stringify(template.value).match(/\{[{%].*?[%}]\}/g) ?? [];
+    if (expressions.some((text) => text.split(/\W+/).includes(name))) continue;
+    const meant = nearMiss(name, declared);
+    const unused = `The template has no parameter ${quoted(name)}.`;
+    if (meant) problems.error(field.key(), `${unused} Did you mean "${meant}"?`);
+    else problems.warn(field.key(), unused);
   }
 }
 
@@ -108,26 +122,37 @@ function needsJinja(text: string): boolean {
   return text.includes("{{") && /\{[{%#]/.test(text.replace(PLAIN, ""));
 }
 
-function render(text: string, path: Path, parameters: Parameters, jinja?: Jinja): unknown {
+function render(text: string, path: Path, parameters: ParameterValues, jinja?: Jinja): unknown {
   const valueOf = (name: string): unknown => {
-    if (Object.hasOwn(parameters, name)) return parameters[name];
-    const hint = suggestion(name, Object.keys(parameters), 'Give it in "template_parameters".');
-    throw new Error(`the parameter "${name}" is unknown. ${hint}`);
+    if (!Object.hasOwn(parameters, name)) {
+      const hint = suggestion(name, Object.keys(parameters), 'Give it in "template_parameters".');
+      throw new Error(`the parameter "${name}" is unknown. ${hint}`);
+    }
+    if (parameters[name] !== null) return parameters[name];
+    throw new Error(
+      `the parameter "${name}" has no value. Give it in "template_parameters", or give it a ` +
+        '"default", which may be "".',
+    );
   };
   const textOf = (name: string): string => {
-    const value = valueOf(name) ?? "";
+    const value = valueOf(name);
     if (isScalar(value)) return String(value);
     throw new Error(
       `"${name}" is not a single value. For a list, write {{ ${name} | join(", ") }}.`,
     );
   };
+  const key = path.at(-1);
   const [, whole] = text.match(ONE_PLAIN) ?? [];
-  const value = whole
-    ? valueOf(whole)
-    : needsJinja(text)
-    ? (jinja ? jinja.renderJinja(text, parameters) : text)
-    : text.replace(PLAIN, (_, name) => textOf(name));
-  const isList = typeof value === "string" && LIST_FIELD.test(String(path.at(-1))) &&
-    /^\s*\[.*\]\s*$/s.test(value);
-  return isList ? readYaml(value, "the rendered list")[0]?.value : value;
+  let value: unknown = text;
+  if (whole) value = forField(key, valueOf(whole));
+  else if (!needsJinja(text)) value = text.replace(PLAIN, (_, name) => textOf(name));
+  else if (jinja) {
+    jinja.neededNames(text).forEach(valueOf);
+    value = jinja.renderJinja(text, parameters);
+  }
+  const isList = typeof value === "string" && /^\s*\[.*\]\s*$/s.test(value) &&
+    (key === "key" || isFieldOfKind(key, (kind) => kind.isList));
+  if (!isList) return value;
+  const [list] = readYaml(value as string, "the rendered list");
+  return list && forField(key, markLists(list).value);
 }

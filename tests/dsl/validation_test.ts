@@ -116,7 +116,7 @@ const REFUSED = [
   ["test_type: uniqueness, source: [a, b], columns: [a]", /single value/],
   ["test_type: uniqueness, source: a..b, columns: [a]", /empty part/],
   ["test_type: uniqueness, source: a.b.c.d, columns: [a]", /at most three parts/],
-  ["test_type: uniqueness, source: '{cat}.t', columns: [a]", /token \{cat\}/],
+  ["test_type: uniqueness, source: '{cat}.t', columns: [a]", /Unknown token \{cat\}/],
   ["test_type: uniqueness, source: '${cat}.t', columns: [a]", /Unknown token \$\{cat\}/],
   ["test_type: uniqueness, source: '%{cat}.t', columns: [a]", /Unknown variable %\{cat\}/],
   [`${UNIQUE}, tolerance: 1`, /belongs to row_count, reconciles, not to uniqueness/],
@@ -170,7 +170,7 @@ const REFUSED = [
   ["test_type: custom_sql, sql: SELECT 1, max_violations: 1%", /Name the checked table/],
   [
     "test_type: custom_expectations, source: t, expectations: [a > 0]",
-    /"name" and an "expression"/,
+    /entries with "name", "expression"/,
   ],
   [
     "test_type: custom_expectations, source: t, expectations: [{name: a, expresion: b}]",
@@ -266,7 +266,7 @@ Deno.test("tables that differ only in letter case are an error that shows both p
 Deno.test("tokens resolve before validation, and other braces are text", () => {
   const tokens = { n: 3, lake: "dev-lake", silver: "${lake}.silver" };
   equal(parse("test_type: row_count, source: [a, b], tolerance: '${n}'", tokens).tolerance, 3);
-  const description = "{silver} [0-9]{3} {other} $${lake} ${name:${silver}.t}";
+  const description = "{silver} [0-9]{3} ${literal:{other}} $${lake} ${name:${silver}.t}";
   equal(
     parse(`${UNIQUE}, description: '${description}'`, tokens).description,
     "dev-lake.silver [0-9]{3} {other} ${lake} `dev-lake`.silver.t",

@@ -45,7 +45,7 @@ Deno.test("unreadable files and files past a limit are refused by name, all in o
     "aliases.yaml": [["l0: &l0 x", ...laughs].join("\n"), /limit of 64 MB/],
     "fence.yaml": ["```yaml\npipeline: p\n```", /Markdown fence/],
     "spaces.yaml": ["pipeline:\u00a0p\nflowgroup: f", /Line 1 has a no-break space/],
-    "deep.yaml": ["[".repeat(3_000_000), /maxDepth/],
+    "deep.yaml": ["[".repeat(3_000_000), /limit of 100 levels/],
     "large.yaml": ["#".repeat(33 * 2 ** 20), /limit of 32 MB/],
     "latin1.yaml": [new Uint8Array([0x61, 0x3a, 0x20, 0xe9]), /Save it as UTF-8/],
     "loop.yaml": ["a: &a [*a]", /refers to the value that holds it/],

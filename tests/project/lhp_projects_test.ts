@@ -13,7 +13,7 @@ parameters:
   - {name: table, required: true}
   - {name: keys, default: [id]}
   - {name: gate, default: false}
-  - {name: where}
+  - {name: where, default: ""}
 actions:
   - {name: "load_{{ table }}", type: load, source: "{{ only_lhp | knows }}"}
   - name: "{{ table }}_key"

@@ -13,7 +13,7 @@ const actions = [uniqueness({ name: "key", source, columns: ["id"] })];
 export default ["q", "r"].map((pipeline) => flowgroup({ pipeline, flowgroup: "f", actions }));`,
   });
   succeeded(await project.generate());
-  const bodies = Object.values(project.files()).map((text) => text.slice(text.indexOf("\n")));
+  const bodies = Object.values(project.files()).map((text) => text.slice(text.indexOf("\n\n")));
   deepEqual(bodies, Array(3).fill(bodies[0]));
 });
 
