@@ -21,7 +21,7 @@ export function expand(
     const list = variables.listFor(written);
     if (!list) return expandText(written, path);
     return mapStrings(
-      forField(path.at(-1), list),
+      forField(path, list),
       (item) => variables.listFor(item) ? item : expandText(item, path),
     );
   };

@@ -10,12 +10,11 @@ import {
   type Problems,
   withoutEmpty,
 } from "../source/located.ts";
-import type { DataTest, Expectation } from "../model/model.gen.ts";
+import type { DataTest } from "../model/model.gen.ts";
 import { type FieldKind, type FieldKinds, fieldsOf } from "../model/kinds.ts";
 import { parseTest } from "../model/parse_test.ts";
 import { TEST_TYPES } from "../model/schema.ts";
 import { sqlFault } from "../sql/faults.ts";
-import { hasSubquery } from "../sql/text.ts";
 
 type TestType = DataTest["test_type"];
 
@@ -66,7 +65,6 @@ export function validateTest(action: Located, problems: Problems): DataTest | un
   const { test, issues } = parseTest(test_type, input);
   const kinds = fieldsOf(test_type);
   checkMapping(action, kinds, problems);
-  if (test && "expectations" in test) warnOfSubqueries(test.expectations, action, problems);
   if (test) return test;
   const keysAt = ([key]: Path): string[] => [...(kinds.get(String(key))?.entry ?? kinds).keys()];
   reportIssues(issues, action, keysAt, problems);
@@ -144,20 +142,4 @@ export function reportUnknownKey(
       ? unknown("key", key, known)
       : `"${key}" belongs to ${owners.join(", ")}, not to ${type}. ${suggestion(key, known)}`,
   );
-}
-
-/** Local runs accept one, so without this the first sign would be a failed deployment. */
-function warnOfSubqueries(
-  expectations: readonly Expectation[] = [],
-  action: Located,
-  problems: Problems,
-): void {
-  expectations.forEach(({ expression }, index) => {
-    if (!hasSubquery(expression)) return;
-    const at = action.at("expectations", index, "expression");
-    problems.warn(
-      at,
-      'Lakeflow refuses a subquery in an expectation. Move it into the "sql" of a custom_sql test.',
-    );
-  });
 }

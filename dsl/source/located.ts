@@ -229,8 +229,8 @@ export function withoutEmpty(mapping: Record<string, unknown>): Record<string, u
 }
 
 /**
- * `value` with each string in it replaced, and each key that has a `{`. What does not change is
- * shared, not copied. `path` is valid only during the call.
+ * `value` with each string in it replaced, and each key that has a `{`. An item that becomes a list is
+ * spliced in. What does not change is shared, not copied. `path` is valid only during the call.
  */
 export function mapStrings(
   value: unknown,
@@ -252,6 +252,9 @@ export function mapStrings(
     if (after === before) continue;
     copy ??= (keys ? { ...value } : [...value as unknown[]]) as Record<PropertyKey, unknown>;
     copy[key] = after;
+  }
+  if (Array.isArray(copy)) {
+    return copy.flatMap((item, index) => typeof original[index] === "string" ? item : [item]);
   }
   if (!replaceKey || !keys?.some(hasBrace)) return copy ?? value;
   return Object.fromEntries(

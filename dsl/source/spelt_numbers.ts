@@ -13,13 +13,13 @@ function withSpeltNumbers(at: Located, isListed: (path: Path) => boolean): unkno
   });
 }
 
+function isListedValue(path: Path): boolean {
+  return path.findLast((step) => typeof step === "string") === "values" && !path.includes("given");
+}
+
 /** A document, with the numbers in its `values` marked. */
 export function markValues(document: Located): Located {
-  return document.holding(withSpeltNumbers(
-    document,
-    (path) =>
-      path.findLast((step) => typeof step === "string") === "values" && !path.includes("given"),
-  ));
+  return document.holding(withSpeltNumbers(document, isListedValue));
 }
 
 /** Variables or parameters, with the numbers in their lists marked: any may end up in `values`. */
@@ -27,8 +27,8 @@ export function markLists(at: Located): Located {
   return at.holding(withSpeltNumbers(at, (path) => typeof path.at(-1) === "number"));
 }
 
-/** A value from {@link markLists}, as the field `key` takes it. */
-export function forField(key: unknown, value: unknown): unknown {
-  if (key === "values" || !Array.isArray(value)) return value;
+/** A value from {@link markLists}, as the field at `path` takes it. */
+export function forField(path: Path, value: unknown): unknown {
+  if (isListedValue(path) || !Array.isArray(value)) return value;
   return value.map((item) => childOf(item, "number") ?? item);
 }

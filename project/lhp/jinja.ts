@@ -34,7 +34,7 @@ export function renderJinja(
 ): string | null {
   const defined = Object.entries(parameters).filter(([, value]) => value !== null).map(
     ([name, value]) => {
-      if (typeof value !== "string") return [name, forField(undefined, value)];
+      if (typeof value !== "string") return [name, forField([], value)];
       // LHP's YAML reads these as booleans, and here they are text, which is always true.
       if (
         /^(yes|no|on|off)$/i.test(value) && /\bif\b/.test(text) && text.split(/\W+/).includes(name)

@@ -144,7 +144,7 @@ function render(text: string, path: Path, parameters: ParameterValues, jinja?: J
   const key = path.at(-1);
   const [, whole] = text.match(ONE_PLAIN) ?? [];
   let value: unknown = text;
-  if (whole) value = forField(key, valueOf(whole));
+  if (whole) value = forField(path, valueOf(whole));
   else if (!needsJinja(text)) value = text.replace(PLAIN, (_, name) => textOf(name));
   else if (jinja) {
     jinja.neededNames(text).forEach(valueOf);
@@ -154,5 +154,5 @@ function render(text: string, path: Path, parameters: ParameterValues, jinja?: J
     (key === "key" || isFieldOfKind(key, (kind) => kind.isList));
   if (!isList) return value;
   const [list] = readYaml(value as string, "the rendered list");
-  return list && forField(key, markLists(list).value);
+  return list && forField(path, markLists(list).value);
 }

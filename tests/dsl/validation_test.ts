@@ -82,13 +82,12 @@ Deno.test("an unknown action becomes fail, and an expectation takes its test's",
   deepEqual(inherited.warnings, []);
 });
 
-Deno.test("a subquery in an expectation gets a warning", () => {
-  const expectations =
-    "[{name: a, expression: x IN (SELECT 1)}, {name: b, expression: \"x = '(select'\"}]";
-  const { warnings } = parse(
-    `test_type: custom_expectations, source: t, expectations: ${expectations}`,
-  );
-  deepEqual(warnings.map((warning) => /refuses a subquery/.test(warning)), [true]);
+Deno.test("a list variable may stand for a list, or for some of its items", () => {
+  for (const columns of ['"%{all}"', '["%{key}", c]']) {
+    const text = yaml(`test_type: uniqueness, source: t, columns: ${columns}`);
+    const [{ actions }] = parseYaml(`variables: {key: [a, 1.10], all: [a, 1.10, c]}\n${text}`);
+    deepEqual(actions[0].columns, ["a", "1.10", "c"]);
+  }
 });
 
 Deno.test("a large project is held to the same rules as a small one", () => {
