@@ -1,4 +1,5 @@
 // Every other command, at one size and at ten times that.
+import { setTimeout } from "node:timers/promises";
 import { CLI, Project, spawn } from "../support/project.ts";
 import { suiteData } from "./data.ts";
 import {
@@ -111,6 +112,8 @@ async function watching(tests) {
       );
       return { ...median(saves), megabytes: kilobytes / 1024 };
     }
+    // Nobody saves the instant that a run ends.
+    await setTimeout(1000);
     savedAt = performance.now();
     project.write({ "pipelines/group_0.yaml": `${project.read("pipelines/group_0.yaml")}\n` });
   }
