@@ -1,6 +1,7 @@
 // The options that choose an engine. Each engine is loaded only when it is chosen.
 import { DefinitionError } from "../dsl/source/diagnostic.ts";
 import type { SampleTables } from "../runner/samples/sample_tables.ts";
+import { credentialsIn } from "../runner/secrets.ts";
 import type { Session } from "../runner/session.ts";
 import { type Given, UsageError } from "./arguments.ts";
 
@@ -31,7 +32,7 @@ export function readsSamples({ engine, remote }: EngineOptions): boolean {
 /** No message quotes the address, which may hold a token. */
 export function checkEngineOptions(options: EngineOptions): void {
   const { engine, remote, data, timeout } = options;
-  if (remote && /token\s*=|\/\/[^/]*@/i.test(remote)) {
+  if (remote && credentialsIn(remote).length > 0) {
     throw new UsageError(
       "--remote holds a credential, and command lines reach logs. Put the whole address in " +
         "SPARK_REMOTE, and give --remote no value. If this line was logged, replace the token.",

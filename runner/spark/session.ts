@@ -8,7 +8,7 @@ import {
   sampleFileOf,
 } from "../samples/sample_files.ts";
 import { parquetForSpark, type SampleTables, type SparkParquet } from "../samples/sample_tables.ts";
-import { redacted } from "../secrets.ts";
+import { credentialsIn, redacted } from "../secrets.ts";
 import type { Rows, Session } from "../session.ts";
 import { PythonError, type SparkWorker, startWorker } from "./worker.ts";
 
@@ -18,7 +18,7 @@ export function sparkSession(target: SampleTables | string): Promise<Session> {
 }
 
 async function localSession(samples: SampleTables): Promise<Session> {
-  const worker = await startWorker(redacted);
+  const worker = await startWorker();
   await worker.call("start").catch((error) => giveUp(worker, error, "pyspark"));
   const exported = new Map<SampleFile, Promise<SparkParquet>>();
 
@@ -45,12 +45,11 @@ async function localSession(samples: SampleTables): Promise<Session> {
 }
 
 async function connectSession(address: string): Promise<Session> {
-  const token = address.match(/token=([^;]*)/i)?.[1];
-  const worker = await startWorker((text) => redacted(text, [token]));
+  const worker = await startWorker(credentialsIn(address));
 
   /** Some failures are the server's, and no test's. */
   function explain(error: unknown): never {
-    const server = `The Spark Connect server at ${address.match(/^sc:\/\/[\w.:[\]-]*/)}`;
+    const server = `The Spark Connect server at ${redacted(address).match(/^sc:\/\/[^/;]*/)}`;
     const kind = error instanceof PythonError && error.kind;
     if (kind === "UNAUTHENTICATED" || kind === "PERMISSION_DENIED") {
       throw new DefinitionError(

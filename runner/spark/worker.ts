@@ -5,6 +5,7 @@ import { Readable } from "node:stream";
 import { text } from "node:stream/consumers";
 import { DefinitionError } from "../../dsl/source/diagnostic.ts";
 import { onInterrupt, scratchFolder } from "../scratch.ts";
+import { redacted } from "../secrets.ts";
 import { $ } from "../subprocess.ts";
 import { causeIn } from "./messages.ts";
 import sampleCatalog from "./sample_catalog.py" with { type: "text" };
@@ -23,8 +24,9 @@ export interface SparkWorker extends AsyncDisposable {
   call<Result>(method: string, ...args: unknown[]): Promise<Result>;
 }
 
-/** `hide` takes the secrets out of whatever Python says. */
-export async function startWorker(hide: (text: string) => string): Promise<SparkWorker> {
+/** The `secrets` are taken out of whatever Python says. */
+export async function startWorker(secrets: readonly string[] = []): Promise<SparkWorker> {
+  const hide = (text: string): string => redacted(text, secrets);
   const python = await findPython();
   const scratch = scratchFolder();
   Deno.writeTextFileSync(join(scratch.path, "worker.py"), script);
