@@ -1,4 +1,5 @@
 import { checkCollisions } from "../dsl/resolve/collisions.ts";
+import { checkPipelineSizes } from "../dsl/resolve/pipeline_sizes.ts";
 import { Problems } from "../dsl/source/located.ts";
 import type { FlowgroupDefinition } from "../dsl/builders/flowgroup.ts";
 import { parseFlowgroups, type ParseOptions } from "../dsl/resolve/parse.ts";
@@ -28,6 +29,7 @@ export function generate(
   );
   const problems = new Problems();
   checkCollisions(models, problems);
+  checkPipelineSizes(models, problems);
   problems.settle();
   return models.filter(({ actions }) => actions.length > 0).map((each) => flowgroupFile(each));
 }

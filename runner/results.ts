@@ -1,77 +1,72 @@
 // From what an engine measured to a verdict.
+import type { DataTest } from "../dsl/model/model.gen.ts";
+import type { TableShape } from "../dsl/model/flowgroup.ts";
+import type { Resolved } from "../dsl/resolve/resolve.ts";
 import { plural } from "../dsl/source/diagnostic.ts";
 import type { Located } from "../dsl/source/located.ts";
-import type { DataTest } from "../dsl/model/model.gen.ts";
-import { spark } from "../generators/plan/dialect.ts";
-import { planTest } from "../generators/plan/plan.ts";
-import type { Engine, Outcome, Sample } from "./engine.ts";
-
-type Action = DataTest["on_violation"];
+import { shapesOf } from "../generators/plan/rows.ts";
+import { scanOf } from "../generators/plan/scan.ts";
+import { measure, type Measurement } from "./measure.ts";
+import type { Session } from "./session.ts";
 
 export interface DeclaredTest {
   readonly pipeline: string;
   readonly flowgroup: string;
   readonly test: DataTest;
   readonly at: Located;
+  /** The tables that its flowgroup declares. */
+  readonly tables?: readonly TableShape[];
 }
 
-export interface TestResult extends DeclaredTest {
+export interface TestResult extends DeclaredTest, Measurement {
   /** `fail` means violated, whatever the action. */
   readonly status: "pass" | "fail" | "error";
-  /** The violating rows, even where a limit tolerates them. Unknown after an error. */
-  readonly violations: number | null;
-  /** The expectations that were violated, and by how many rows. */
-  readonly violated: readonly { name: string; action: Action; rows: number }[];
-  readonly sample?: Sample;
-  readonly error?: string;
-  readonly seconds: number;
+  /** For a case: the violations that it must find. */
+  readonly expected?: number;
 }
 
+export function declaredTests(flowgroups: readonly Resolved[]): DeclaredTest[] {
+  return flowgroups.flatMap(({ pipeline, flowgroup, actions, declarations, tables }) =>
+    actions.map((test, index) => ({ pipeline, flowgroup, test, at: declarations[index], tables }))
+  );
+}
+
+/** One result a test, in order. `samples` is how many violating rows each may show. */
 export async function* runTests(
   tests: readonly DeclaredTest[],
-  engine: Engine,
+  session: Session,
+  { samples = 5 } = {},
 ): AsyncGenerator<TestResult> {
+  const scans = tests.map(({ test, tables }) => scanOf(test, shapesOf(tables)));
   let done = 0;
-  let start = performance.now();
-  for await (const outcome of engine(tests.map(({ test }) => test))) {
-    const declared = tests[done++];
-    yield {
-      ...declared,
-      ...judge(declared.test, outcome),
-      seconds: (performance.now() - start) / 1000,
-    };
-    start = performance.now();
+  for await (const found of measure(scans, session, samples)) {
+    const status = found.error !== undefined
+      ? "error"
+      : found.violated.length > 0
+      ? "fail"
+      : "pass";
+    yield { ...tests[done++], ...found, status };
   }
-  if (done < tests.length) {
-    throw new Error(`The engine stopped after ${done} of ${tests.length} tests.`);
-  }
-}
-
-function judge(test: DataTest, outcome: Outcome): Omit<TestResult, keyof DeclaredTest | "seconds"> {
-  if ("error" in outcome) {
-    return { status: "error", violations: null, violated: [], error: outcome.error };
-  }
-  const { expectations, hasLimit } = planTest(test, spark);
-  const violated = expectations.map(({ name, action }) => ({
-    name,
-    action,
-    rows: outcome.failed[name],
-  }))
-    .filter(({ rows }) => rows !== 0);
-  const violations = hasLimit ? outcome.rows : outcome.broken;
-  if (violated.length === 0) return { status: "pass", violations, violated };
-  return { status: "fail", violations, violated, sample: outcome.sample };
 }
 
 /** How grave a result is. On Lakeflow, `error` and `fail` end the update, and `warn` does not. */
-export function severityOf({ status, violated }: TestResult): "error" | "fail" | "warn" | "pass" {
-  if (status !== "fail") return status;
+export function severityOf(
+  { status, violated, expected }: TestResult,
+): "error" | "fail" | "warn" | "pass" {
+  if (status !== "fail" || expected !== undefined) return status;
   return violated.some(({ action }) => action === "fail") ? "fail" : "warn";
 }
 
 /** What happened, in one sentence. A clean pass needs none. */
-export function explanationOf({ status, violations, violated, error }: TestResult): string {
+export function explanationOf(
+  { status, violations, violated, error, expected }: TestResult,
+): string {
   if (error !== undefined) return error;
+  if (expected !== undefined) {
+    return status === "pass"
+      ? ""
+      : `expected ${plural(expected, "violation")}, found ${violations}`;
+  }
   const count = plural(violations ?? 0, "violation");
   if (status === "pass") return violations ? `${count}, within the limit` : "";
   const rule = ({ name, action, rows }: TestResult["violated"][number]): string =>

@@ -3,6 +3,8 @@ import { quoted } from "../source/diagnostic.ts";
 import type { Located, Problems } from "../source/located.ts";
 import { nameKey } from "../sql/names.ts";
 import type { Flowgroup } from "../model/flowgroup.ts";
+import type { DataTest } from "../model/model.gen.ts";
+import { datasetsOf } from "./datasets.ts";
 import type { Resolved } from "./resolve.ts";
 
 type Claimant = Flowgroup & Partial<Resolved>;
@@ -47,33 +49,28 @@ export function checkCollisions(flowgroups: readonly Claimant[], problems: Probl
   }
 }
 
-function checkTests(
-  { pipeline, actions, declarations }: Claimant,
-  tables: Claims,
-  problems: Problems,
-): void {
+function checkTests(group: Claimant, tables: Claims, problems: Problems): void {
+  const places = new Map(group.actions.map((test, index) => [test, group.declarations?.[index]]));
   const names: Claims = new Map();
-  actions.forEach(({ name, target }, index) => {
-    const at = declarations?.[index];
+  const repeated = new Set<DataTest>();
+  for (const [test, at] of places) {
+    if (names.has(test.name)) {
+      const message = `Two tests in this flowgroup are named ${quoted(test.name)}. Rename one.`;
+      problems.error(at, message, names.get(test.name));
+      repeated.add(test);
+    } else names.set(test.name, at);
+  }
+  for (const [name, test] of datasetsOf(group)) {
     // Events may name a table by its last part alone.
-    const key = nameKey(target);
+    const key = nameKey(name);
     const table = key.slice(key.lastIndexOf(".") + 1);
-    if (names.has(name)) {
-      problems.error(
-        at,
-        `Two tests in this flowgroup are named ${quoted(name)}. Rename one.`,
-        names.get(name),
-      );
-    } else if (tables.has(table)) {
-      const clash = `Two tests in pipeline "${pipeline}" would make the table ${quoted(target)}`;
-      problems.error(
-        at,
-        `${clash}, ignoring letter case. Rename one, or give it a "target".`,
-        tables.get(table),
-      );
-    } else {
-      names.set(name, at);
-      tables.set(table, at);
+    if (!tables.has(table)) tables.set(table, places.get(test));
+    else if (!repeated.has(test)) {
+      const clash = `Two tests in pipeline "${group.pipeline}" would make the table ${
+        quoted(name)
+      }`;
+      const message = `${clash}, ignoring letter case. Rename one, or give it a "target".`;
+      problems.error(places.get(test), message, tables.get(table));
     }
-  });
+  }
 }

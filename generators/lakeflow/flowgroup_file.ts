@@ -1,10 +1,10 @@
 // The Lakeflow source file of a flowgroup.
 import { outputPath } from "../../dsl/resolve/collisions.ts";
-import type { DataTest } from "../../dsl/model/model.gen.ts";
 import { claimName, plainWord, sparkName } from "../../dsl/sql/names.ts";
 import type { Flowgroup } from "../../dsl/model/flowgroup.ts";
-import { spark } from "../plan/dialect.ts";
-import { planTest } from "../plan/plan.ts";
+import type { Action } from "../plan/check.ts";
+import type { Dataset } from "../plan/dataset.ts";
+import { planFlowgroup } from "../plan/plan.ts";
 import {
   dictCall,
   docstring,
@@ -30,7 +30,7 @@ from pyspark.sql import SparkSession
 spark = SparkSession.active()
 `;
 
-const DECORATORS: [DataTest["on_violation"], string][] = [
+const DECORATORS: [Action, string][] = [
   ["fail", "@dp.expect_all_or_fail"],
   ["drop", "@dp.expect_all_or_drop"],
   ["warn", "@dp.expect_all"],
@@ -39,20 +39,22 @@ const DECORATORS: [DataTest["on_violation"], string][] = [
 /** Lets Delta store any column name. */
 const COLUMN_MAPPING = 'table_properties={"delta.columnMapping.mode": "name"}';
 
+/** A full refresh judges every row again, so a standing violation cannot go unreported. */
+const FULL_REFRESH = 'refresh_policy="full"';
+
+const DECLARATIONS: Record<Dataset["kind"], [decorator: string, ...options: string[]]> = {
+  table: ["@dp.table", "temporary=True"],
+  private: ["@dp.materialized_view", "private=True", FULL_REFRESH],
+  published: ["@dp.materialized_view"],
+};
+
 /** With `hasReporting`, the tests that have a `test_id` give evidence when they pass. */
 export function flowgroupFile(flowgroup: Flowgroup, { hasReporting = false } = {}): GeneratedFile {
   const taken = new Set<string>();
-  const tables = flowgroup.actions.map((test) =>
-    testTable(
-      test,
-      claimName(functionName(test.target), taken),
-      hasReporting && test.test_id !== undefined,
-    )
-  );
-  return {
-    path: outputPath(flowgroup),
-    text: [header(flowgroup.file, outputPath(flowgroup)) + PREAMBLE, ...tables].join("\n\n"),
-  };
+  const functions = planFlowgroup(flowgroup, { hasReporting })
+    .map((dataset) => datasetFunction(dataset, claimName(functionName(dataset.name), taken)));
+  const path = outputPath(flowgroup);
+  return { path, text: [header(flowgroup.file, path) + PREAMBLE, ...functions].join("\n\n") };
 }
 
 function functionName(target: string): string {
@@ -60,21 +62,21 @@ function functionName(target: string): string {
   return /^[a-z]\w/i.test(word) && !RESERVED_NAMES.has(word) ? word : `test_${word}`;
 }
 
-function testTable(test: DataTest, functionName: string, isReported: boolean): string {
-  const plan = planTest(test, spark, { isReported });
-  const table = explodedCall("@dp.table", [
-    `name=${pythonString(sparkName(test.target))}`,
-    `comment=${pythonString(test.description)}`,
-    "temporary=True",
-    ...plan.hasUserColumns ? [COLUMN_MAPPING] : [],
+function datasetFunction(dataset: Dataset, functionName: string): string {
+  const [decorator, ...options] = DECLARATIONS[dataset.kind];
+  const table = explodedCall(decorator, [
+    `name=${pythonString(sparkName(dataset.name))}`,
+    `comment=${pythonString(dataset.comment)}`,
+    ...options,
+    ...dataset.hasUserColumns ? [COLUMN_MAPPING] : [],
   ]);
   const expectations = DECORATORS.map(([action, decorator]) => {
-    const chosen = plan.expectations.filter((each) => each.action === action);
+    const chosen = dataset.expectations.filter((each) => each.action === action);
     return chosen.length === 0
       ? ""
       : `${dictCall(decorator, chosen.map(({ name, condition }) => [name, condition]))}\n`;
   });
   return `${table}\n${expectations.join("")}def ${functionName}():
-    ${docstring(test.description)}
-    return spark.sql(${pythonBlock(plan.query)})\n`;
+    ${docstring(dataset.comment)}
+    return spark.sql(${pythonBlock(dataset.query)})\n`;
 }

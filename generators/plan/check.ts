@@ -1,93 +1,69 @@
-// What the query of every test type is made of.
+// A check: what a test demands, as data. The layouts and the engines turn it into queries.
 import type { DataTest } from "../../dsl/model/model.gen.ts";
-import { claimName, nameParts } from "../../dsl/sql/names.ts";
-import type { Dialect } from "./dialect.ts";
+import type { Rows, Shapes, TableRows } from "./rows.ts";
 
-/** How many offending rows a report shows. */
-export const SAMPLE_SIZE = 5;
+export type Action = DataTest["on_violation"];
 
-export interface Expectation {
+export interface Condition {
+  /** The name of its expectation. */
   readonly name: string;
-  /** SQL over one row of the query. It is never NULL. */
-  readonly condition: string;
-  readonly action: DataTest["on_violation"];
+  readonly action: Action;
+  /** SQL that is true of a violating row, and is never NULL. */
+  readonly broken: string;
+  /** Its expectation, where the specification or the user states one on the table's own columns. */
+  readonly stated?: string;
 }
 
-/** A test type's SQL, before limits and reporting add to it. */
-export interface Check {
-  readonly query: string;
-  readonly expectations: readonly Expectation[];
-  /** A query for the rows at fault, whole, to show to the user. */
-  readonly offenders: string;
-  /** What follows FROM to give the rows of which a share is taken. */
-  readonly checked?: string;
+/** Judges each row of a table, so all the row rules of one table can share a scan. */
+export interface RowRule {
+  readonly kind: "rows";
+  readonly rows: TableRows;
+  readonly conditions: readonly Condition[];
+  /** The columns that show what is wrong. Unknown where the conditions are the user's SQL. */
+  readonly columns?: readonly string[];
 }
 
-/**
- * The rows that a test reads. The filter sits in a subquery, so it sees only the source's columns.
- * Queries name the result `src` and qualify each column with that: unqualified, a missing column
- * such as `user` would resolve to a function, and pass.
- */
-export function rowsOf(table: string, filter: string | undefined, sql: Dialect): string {
-  const name = sql.table(table);
-  return filter === undefined
-    ? name
-    : `(SELECT * FROM ${name} WHERE ${sql.condition(filter, name)})`;
+/** The aggregates of one table, by the names under which the condition sees them. */
+export interface Side {
+  readonly rows: TableRows;
+  readonly measures: Readonly<Record<string, string>>;
 }
 
-export function qualified(
-  alias: "src" | "ref",
-  table: string,
-  columns: readonly string[],
-  sql: Dialect,
-): string[] {
-  return columns.map((column) => sql.column(column, table, alias));
+/** Judges the measures of each group of a table, or of two tables side by side. */
+export interface Aggregate {
+  readonly kind: "aggregate";
+  readonly sides: readonly [Side, Side?];
+  readonly keys?: readonly string[];
+  readonly conditions: readonly [Condition];
+  /** Only groups that hold more than one row are judged, and this measure says how many. */
+  readonly repeats?: { readonly measure: string; readonly skipsNulls: boolean };
+  /** A table without rows is judged as one group whose measures are NULL. */
+  readonly needsRow?: boolean;
 }
 
-/** Names for `columns` that Delta can store, unique among themselves and beside `ours`. */
-export function outputNames(columns: readonly string[], ours: string, sql: Dialect): string[] {
-  const taken = new Set([ours]);
-  return columns.map((column) => {
-    const name = nameParts(column).map(({ text }) => text).join("_").replace(
-      /[^\p{L}\p{N}_]+/gu,
-      "_",
-    );
-    return sql.identifier(claimName(name, taken));
-  });
+/** Judges each row that a query returns. */
+export interface Query {
+  readonly kind: "query";
+  readonly sql: string;
+  /** A condition on the query's rows. */
+  readonly filter?: string;
+  readonly conditions: readonly Condition[];
+  /** The rows that count as checked: the query's own, or a table's. */
+  readonly checked?: "own" | Rows;
+  /** The name under which the query returns each of the source's columns that it keeps. */
+  readonly outputs?: ReadonlyMap<string, string>;
+  /** The query is the user's, so its columns may have any name. */
+  readonly isUsers?: boolean;
 }
 
-export function selectList(values: readonly string[], names: readonly string[]): string {
-  return values.map((value, i) => value === `src.${names[i]}` ? value : `${value} AS ${names[i]}`)
-    .join(", ");
-}
+export type Check = RowRule | Aggregate | Query;
 
-/** The expectation of a query that returns only violations and says so in `is_violation`. */
-export function noViolations(name: string, test: DataTest): Expectation[] {
-  return [{ name, condition: "NOT is_violation", action: test.on_violation }];
-}
+/** For each test type, the function from its model to its check. */
+export type Checks = {
+  [Test in DataTest as Test["test_type"]]: (test: Test, shapes: Shapes) => Check;
+};
 
-/** A check whose `clauses`, after `FROM <source> AS src`, keep the violating rows. */
-export function violatingRows(
-  test: DataTest & { source: string; filter?: string },
-  parts: { expectation: string; columns: readonly string[]; clauses: string },
-  sql: Dialect,
-): Check {
-  const checked = `${rowsOf(test.source, test.filter, sql)} AS src`;
-  const shown = selectList(
-    qualified("src", test.source, parts.columns, sql),
-    outputNames(parts.columns, "is_violation", sql),
-  );
-  const from = `FROM ${checked}\n${parts.clauses}`;
-  return {
-    query: `SELECT ${shown}, true AS is_violation\n${from}`,
-    expectations: noViolations(parts.expectation, test),
-    offenders: `SELECT src.*\n${from}`,
-    checked,
-  };
-}
-
-/** `count` is within `limit`, which may be a share of `total`. Nothing is divided, so nothing rounds. */
-export function within(count: string, limit: number | string, total: string): string {
-  if (typeof limit === "number") return `${count} <= ${limit}`;
-  return `${count} * 100 <= ${total} * ${limit.slice(0, -1)}`;
+/** The one condition of a built-in type. Its expectation is named after the type by default. */
+export function only(test: DataTest, broken: string, name: string = test.test_type): [Condition] {
+  return [{ name, action: test.on_violation, broken }];
 }

@@ -4,9 +4,8 @@ import { createHash } from "node:crypto";
 import { nameParts } from "../../../dsl/sql/names.ts";
 import { HOOK_NAME, type Reporting } from "../../../dsl/model/reporting.ts";
 import type { Flowgroup } from "../../../dsl/model/flowgroup.ts";
-import { spark } from "../../plan/dialect.ts";
 import type { GeneratedFile } from "../flowgroup_file.ts";
-import { planTest } from "../../plan/plan.ts";
+import { planFlowgroup } from "../../plan/plan.ts";
 import { explodedCall, header, pythonBlock, pythonString, pythonValue } from "../python.ts";
 import azure_devops from "./azure_devops.py" with { type: "text" };
 import delta from "./delta.py" with { type: "text" };
@@ -47,21 +46,22 @@ interface Reported {
   readonly is_shared?: true;
 }
 
-function reportedIn({ actions }: Flowgroup): Reported[] {
-  return actions.flatMap((test) => {
-    const { test_id } = test;
-    if (test_id === undefined) return [];
-    const { expectations, hasLimit } = planTest(test, spark);
-    const dataset = nameInEvents(test.target);
-    return expectations.map(({ name, action }) => ({
-      test_id,
-      name,
-      dataset,
-      verdict: name,
-      violations: hasLimit ? undefined : name,
-      gate: action === "fail" ? dataset : undefined,
-    }));
-  });
+function reportedIn(flowgroup: Flowgroup): Reported[] {
+  if (flowgroup.actions.every(({ test_id }) => test_id === undefined)) return [];
+  return planFlowgroup(flowgroup).flatMap((dataset) =>
+    dataset.results.flatMap(({ test: { test_id }, name, verdict, count, gate }) =>
+      test_id === undefined ? [] : {
+        test_id,
+        name,
+        dataset: nameInEvents(dataset.name),
+        verdict,
+        violations: count,
+        gate: gate && nameInEvents(gate.dataset),
+        gate_verdict: gate?.expectation === verdict ? undefined : gate?.expectation,
+        is_shared: dataset.kind === "private" || undefined,
+      }
+    )
+  );
 }
 
 function nameInEvents(dataset: string): string {
