@@ -1,121 +1,101 @@
-import { DefinitionError, parseYaml } from "../../mod.ts";
-import { deepEqual, equal, throws } from "../support/assert.ts";
-import { group, Project, succeeded, task } from "../support/project.ts";
-import { CASES } from "./support/cases.ts";
+import { deepEqual, equal } from "../support/assert.ts";
+import { assertVerdicts, VALID_CASES } from "../support/cases.ts";
+import { group, Project, task } from "../support/project.ts";
 import { ENV, python } from "./support/python.ts";
-
-const cases = CASES.filter(({ expect }) => expect !== "refused");
+import { runUpdates, verdictOf } from "./support/updates.ts";
 
 /** It has an error only in ANSI mode, which shows that the mode was set. */
 const ANSI_PROBE = {
   name: "probe",
+  test_id: "probe",
   type: "test",
   test_type: "custom_sql",
   sql: "SELECT 1 WHERE 1 / 0 = 1",
 };
+const actions = [...VALID_CASES.map(({ action }) => action), ANSI_PROBE];
+const tables = VALID_CASES.flatMap(({ tables }) => tables);
 
-/** A failing case may leave its count open. */
-function assertVerdicts(expected, found) {
-  const wrong = expected.flatMap(
-    ({ name, expect, violations = expect === "pass" ? 0 : undefined }) => {
-      const result = found.find((each) => each.name === name);
-      const isRight = result.status === expect &&
-        (violations === undefined || result.violations === violations);
-      return isRight
-        ? []
-        : [`${name}: wanted ${expect} ${violations}, got ${JSON.stringify(result)}`];
-    },
-  );
-  deepEqual(wrong, []);
+function assertAll(results, ansi) {
+  assertVerdicts(VALID_CASES, results);
+  equal(results.at(-1).status, ansi ? "error" : "pass");
 }
 
-Deno.test("invalid cases are refused", () => {
-  for (const { action } of CASES.filter(({ expect }) => expect === "refused")) {
-    throws(() => parseYaml(JSON.stringify(group([action]))), DefinitionError);
+Deno.test("run gives every case its verdict and count, on Parquet that Spark wrote", async (t) => {
+  using project = new Project({ "pipelines/a.yaml": group(actions) });
+  await python(
+    "write_tables",
+    Object.fromEntries(tables.map(({ table, query }) => [project.path("data", table), query])),
+  );
+  for (const [engine, ansi] of [["duckdb", true], ["spark", true], ["spark", false]]) {
+    await t.step(`${engine}, ANSI ${ansi}`, async () => {
+      const env = {
+        ...ENV,
+        PYSPARK_SUBMIT_ARGS: `--conf spark.sql.ansi.enabled=${ansi} pyspark-shell`,
+      };
+      const args = ["--project", project.root, "--engine", engine, "--format", "json"];
+      const { out, err } = await task(["run", ...args], { env });
+      equal(Boolean(out), true, err);
+      assertAll(JSON.parse(out).tests, ansi);
+    });
   }
 });
 
-Deno.test("every case has the right verdict and count", async (t) => {
-  using project = new Project({
-    "pipelines/a.yaml": group([...cases.map(({ action }) => action), ANSI_PROBE]),
-  });
-  const pathOf = (table) => project.path("data", table);
-  await python(
-    "write_tables",
-    Object.fromEntries(
-      cases.flatMap(({ tables }) => tables.map(({ table, query }) => [pathOf(table), query])),
-    ),
+Deno.test("a pipeline gives every case its verdict and count, on views", async (t) => {
+  const modes = ["per_test", "per_table"].flatMap((layout) =>
+    [true, false].map((ansi) => ({ layout, ansi }))
+  );
+  const awkward = VALID_CASES.filter(({ name, tables, expect }) =>
+    expect !== "error" &&
+    (/alias|struct|one_table/.test(name) || tables.some(({ query }) => query.includes("`")))
+  );
+  const stored = awkward.map(({ action }) => ({ ...action, store_failures: true }));
+  const updates = await runUpdates(
+    Object.fromEntries(tables.map(({ table, query }) => [table, query])),
+    [
+      ...modes.map(({ layout, ansi }) => ({ fields: { layout, actions }, ansi })),
+      ...["per_test", "per_table"].map((layout) => ({
+        fields: { layout, actions: stored },
+        format: "delta",
+      })),
+    ],
   );
 
-  const run = async (engine, ansi) => {
-    const env = {
-      ...ENV,
-      PYSPARK_SUBMIT_ARGS: `--conf spark.sql.ansi.enabled=${ansi} pyspark-shell`,
-    };
-    const { out, err } = await task([
-      "run",
-      "--project",
-      project.root,
-      "--engine",
-      engine,
-      "--format",
-      "json",
-    ], { env });
-    const { tests } = JSON.parse(out || JSON.stringify({ err }));
-    assertVerdicts(cases, tests);
-    equal(tests.at(-1).status, ansi ? "error" : "pass");
-  };
-  await t.step("on DuckDB", () => run("duckdb", true));
-  await t.step("on Spark, ANSI on", () => run("spark", true));
-  await t.step("on Spark, ANSI off", () => run("spark", false));
-
-  await t.step("through the reporting hook, with tables that Delta can store", async () => {
-    const checkable = cases.filter(({ expect }) => expect !== "error");
-    project.write({
-      "pipelines/a.yaml": group(checkable.map(({ action }) => action)),
-      "lhp.yaml": {
-        test_reporting: { provider: "delta", config: { volume: project.path("results") } },
-      },
+  for (const [index, { layout, ansi }] of modes.entries()) {
+    await t.step(`${layout}, ANSI ${ansi}`, () => {
+      assertAll(actions.map((action) => verdictOf(updates[index], action)), ansi);
     });
-    succeeded(await project.generate());
-    const tables = checkable.flatMap(({ action, tables }) => {
-      const isDescribed = action.test_type === "schema_match";
-      const named = isDescribed
-        ? [action.source, action.reference].map((name) => name.toLowerCase())
-        : tables.map(({ table }) => table);
-      return named.map((name) => (
-        {
-          parts: name.split("."),
-          path: pathOf(name),
-          isDescribed,
-          isMissing: !tables.some(({ table }) => table === name),
-        }
-      ));
-    });
-    const stored = checkable.filter(({ name, tables }) =>
-      /alias|struct|one_table/.test(name) || tables.some(({ query }) => query.includes("`"))
-    );
-    const { result: actions } = await python("pipeline", {
-      folder: project.path("generated/dev/p"),
-      tables,
-      stored: stored.map(({ name }) => `tmp_test_${name}`),
-    });
-
-    for (const { name, decorator } of checkable.filter((each) => each.decorator)) {
-      deepEqual(actions[`tmp_test_${name}`], [decorator]);
+  }
+  await t.step("with the decorator that it asks for", () => {
+    for (const { name, decorator } of VALID_CASES.filter((each) => each.decorator)) {
+      deepEqual(Object.values(updates[0].datasets[`tmp_test_${name}`].actions), [decorator]);
     }
-    const published = Map.groupBy(
-      JSON.parse(project.read("results/u.json")),
-      ({ test_id }) => test_id,
-    );
-    assertVerdicts(
-      checkable,
-      [...published].map(([name, results]) => ({
-        name,
-        status: (results.find(({ status }) => status !== "PASS") ?? results[0]).status
-          .toLowerCase(),
-        violations: Math.max(...results.map(({ failed_records }) => failed_records)),
-      })),
-    );
+  });
+  await t.step("stopping the update for just the cases that should", () => {
+    for (
+      const { name, expect, decorator, action } of VALID_CASES.filter(({ expect }) =>
+        expect !== "error"
+      )
+    ) {
+      const [own, shared] = [updates[0], updates[2]].map(({ datasets }) => datasets);
+      const isStopped = own[`tmp_test_${name}`].tripped.length > 0;
+      const gate = Object.values(shared).find(({ actions }) =>
+        Object.keys(actions).some((each) =>
+          new RegExp(`^stop on (limit of )?${name}(:|$)`).test(each)
+        )
+      );
+      equal((gate ?? shared[`tmp_test_${name}`])?.tripped.length > 0, isStopped, name);
+      if (action.warn_above === undefined) {
+        equal(isStopped, expect === "fail" && (decorator ?? "fail") === "fail", name);
+      }
+    }
+  });
+  await t.step("in tables that Delta can store", () => {
+    for (const update of updates.slice(modes.length)) {
+      assertVerdicts(awkward, stored.map((action) => verdictOf(update, action)));
+      for (const { name, violations = 0 } of awkward) {
+        const { status, rows } = update.datasets[`${name}_failures`];
+        deepEqual([name, status, rows], [name, "COMPLETED", violations]);
+      }
+    }
   });
 });

@@ -1,46 +1,42 @@
-"""Runs a generated pipeline folder as one update, and tells its hook what happened."""
+"""Runs generated pipeline folders, each as one update, on views of the given queries."""
 
-from pathlib import Path
+from dataclasses import asdict
 
-import hook
 import local_spark
-import stand_in
-from sample_catalog import SampleCatalog
+from stand_in import Pipeline
 
 
 def main(request):
-    """Returns the actions of each table's expectations. The `stored` tables go into Delta."""
-    catalog = SampleCatalog(local_spark.start(delta=True), request["tables"])
-    catalog.described = [
-        table["parts"] for table in request["tables"] if table["isDescribed"]
-    ]
-    folder = Path(request["folder"])
-    notify = hook.load(str(folder / "plumbline_reporting_hook.py"))
-    actions = {}
-    for dataset in stand_in.load((folder / "f.py").read_text(), catalog):
-        name = dataset.options["name"]
-        actions[name] = list(dataset.actions.values())
-        if name in request["stored"]:
-            properties = dataset.options.get("table_properties", {})
-            dataset.query().write.format("delta").options(**properties).save(name)
-        notify(completion(name, dataset.measure()))
-    return actions
+    """For each update, what its datasets did. Those that it lists as `shown` come with their rows."""
+    spark = local_spark.start(delta=True)
+    create_views(spark, request["tables"])
+    return [update(spark, **each) for each in request["updates"]]
 
 
-def completion(name, measured):
-    counts = [
-        {
-            "name": rule,
-            "dataset": name,
-            "passed_records": measured["rows"] - n,
-            "failed_records": n,
-        }
-        for rule, n in measured["failed"].items()
-    ]
-    # Lakeflow may give no metrics for an empty table.
-    quality = {"expectations": counts} if measured["rows"] else {}
-    return {
-        "event_type": "flow_progress",
-        "origin": {"update_id": "u", "flow_name": name},
-        "details": {"flow_progress": {"status": "COMPLETED", "data_quality": quality}},
-    }
+def create_views(spark, queries):
+    columns = []
+    for name, query in queries.items():
+        catalog, schema, table = name.split(".")
+        spark.sql(f"CREATE DATABASE IF NOT EXISTS {schema}")
+        spark.sql(f"CREATE VIEW {name} AS {query}")
+        columns += [
+            f"('{catalog}', '{schema}', '{table}', '{each.name}', '{each.dataType.simpleString()}')"
+            for each in spark.table(name).schema
+        ]
+    spark.sql("CREATE DATABASE information_schema")
+    spark.sql(
+        f"CREATE VIEW information_schema.columns AS VALUES {', '.join(columns)} "
+        "AS t(table_catalog, table_schema, table_name, column_name, full_data_type)"
+    )
+
+
+def update(spark, id, folder, ansi=True, format="parquet", shown=()):
+    spark.conf.set("spark.sql.ansi.enabled", ansi)
+    pipeline = Pipeline(spark).load(folder)
+    datasets = {}
+    for name, outcome in pipeline.update(id, format).items():
+        dataset = pipeline.datasets[name]
+        datasets[name] = asdict(outcome) | {"actions": dataset.actions, "options": dataset.options}
+        if name in shown:
+            datasets[name]["content"] = [row.asDict() for row in dataset.query().collect()]
+    return datasets
