@@ -84,6 +84,9 @@ export function credentialPaths(value: unknown, path: Path = [], names: string[]
   // Beside a scope, `secret_key` names a secret for the provider to read.
   const hasScope = entries.some(([key]) => /scope$/i.test(key));
   return entries.flatMap(([key, item]) => {
+    // Without a space after its colon, YAML reads a whole entry as a key.
+    const [name, ...rest] = key.split(":");
+    if (isCredential([...names, name], rest.join(":"))) return [path];
     const namesSecret = hasScope && /secret(.?key)?$/i.test(key) && !/client/i.test(key);
     return credentialPaths(item, [...path, key], namesSecret ? [] : [...names, key]);
   });

@@ -88,7 +88,7 @@ function readProvider(
     faults.set(path.join("."), [written.at(...path), message]);
   };
   const leak = (path: Path): void =>
-    fault(path, `${quoted(path.join("."))} holds a credential, ${USE_A_SECRET} here.`);
+    fault(path, `${quoted(path.join(".") || "config")} holds a credential, ${USE_A_SECRET} here.`);
   const config = mapStrings(problems.entriesOf(written), (text, path) => {
     const expansion = tokens.expand(text);
     if (expansion.problem) fault(path, expansion.problem);
@@ -104,7 +104,9 @@ function readProvider(
 
   const schema = providerSchemas[provider];
   const { data = {}, error } = schema.safeParse(withoutEmpty(config));
-  const issues = error?.issues.filter(({ path }) => !faults.has(path.join("."))) ?? [];
+  const isReported = (path: Path): boolean =>
+    faults.has(path.join(".")) || path.length > 0 && isReported(path.slice(0, -1));
+  const issues = error?.issues.filter(({ path }) => !isReported(path)) ?? [];
   reportIssues(issues, written.holding(config), () => Object.keys(schema.shape), problems);
   return { file: setting.origin.file, provider, config: data };
 }

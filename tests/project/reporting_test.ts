@@ -83,6 +83,7 @@ Deno.test("a credential is refused, and is shown nowhere", async () => {
         { Authorization: "hunter" },
         { authorization: "Basic hunter" },
         { Authorization: "${login}" },
+        { "Authorization:Bearer hunter": null },
         { "X-Api-Key": "hunter" },
         { "x-functions-key": "hunter" },
         { "X-Team": "hunter2a8f3k29d8s7f6g5h4j3k2" },
