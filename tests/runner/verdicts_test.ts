@@ -1,8 +1,8 @@
 // Every verdict, on the embedded engine. The Spark tests hold the same cases to Spark.
 import { DefinitionError, parseYaml } from "../../mod.ts";
-import { translated } from "../../runner/duckdb/session.ts";
+import { openDatabase } from "../../runner/duckdb/database.ts";
 import { text } from "../../runner/duckdb/sql.ts";
-import { openSampleTables } from "../../runner/samples/sample_tables.ts";
+import { prepare } from "../../runner/spark_sql/translate.ts";
 import { TEST_TYPES } from "../../dsl/model/schema.ts";
 import { Project } from "../cli/in_process.ts";
 import { deepEqual, throws } from "../support/assert.ts";
@@ -14,12 +14,12 @@ import { randomSuite } from "../support/random_suite.ts";
 async function run(tables, flowgroup) {
   using project = new Project({ "pipelines/f.yaml": flowgroup, "data/.keep": "" });
   {
-    using samples = await openSampleTables(project.path("data"), project.path("data"));
+    using database = await openDatabase([], [project.path("data")]);
     for (const { table, query } of tables) {
-      const { sql, fields } = await translated(query, samples);
+      const { sql, fields } = prepare(query).translate({}, new Date());
       const names = fields.map(({ name }) => JSON.stringify(name));
       const file = text(project.path("data", `${table}.parquet`));
-      await samples.database.query(`COPY (FROM ${sql} AS t(${names})) TO ${file}`);
+      await database.query(`COPY (FROM ${sql} AS t(${names})) TO ${file}`);
     }
   }
   const { out, err } = await project.task("run", "--format", "json");
