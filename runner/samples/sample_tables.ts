@@ -1,11 +1,21 @@
+import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { quoted } from "../../dsl/source/diagnostic.ts";
-import { findSampleFiles, MissingTable, type SampleFile, sampleFileOf } from "./sample_files.ts";
 import { type Database, openDatabase } from "../duckdb/database.ts";
+import { text } from "../duckdb/sql.ts";
+import { type Relation, sparkType } from "../duckdb/types.ts";
+import { declaredColumns, type Definitions, type Uses, usesIn } from "./column_uses.ts";
+import { readDelimited } from "./delimited_files.ts";
+import { readJson } from "./json_files.ts";
 import { readParquet } from "./parquet_files.ts";
-import { identifier, text } from "../duckdb/sql.ts";
-import { readDelimited, readJsonLines } from "./text_files.ts";
-import { duckdbType, type Relation } from "../duckdb/types.ts";
+import { queryOf, type Source } from "./reading.ts";
+import {
+  findSampleFiles,
+  literalPath,
+  MissingTable,
+  type SampleFile,
+  sampleFileOf,
+  soleFileOf,
+} from "./sample_files.ts";
 
 export interface SampleTable extends Relation {
   /** Spark can read the file as it is. */
@@ -16,61 +26,73 @@ export interface SampleTable extends Relation {
 export interface SampleTables extends Disposable {
   readonly files: readonly SampleFile[];
   readonly database: Database;
+  /** What may have been misread in the files loaded so far. */
+  readonly warnings: readonly string[];
   load(file: SampleFile): Promise<SampleTable>;
 }
 
-/** What a flowgroup declares of a table. */
-interface TableShape {
-  readonly name: string;
-  readonly columns: Readonly<Record<string, string | null>>;
-}
+const READERS = {
+  parquet: readParquet,
+  csv: readDelimited,
+  tsv: readDelimited,
+  json: readJson,
+};
 
+/** The `flowgroups` tell the types of columns, where a file does not. */
 export async function openSampleTables(
   dataDir: string,
-  _declared: readonly TableShape[] = [],
+  flowgroups: Definitions = [],
 ): Promise<SampleTables> {
   const files = findSampleFiles(dataDir);
-  const database = await openDatabase(files.flatMap(({ parts }) => parts));
+  const paths = files.flatMap(({ parts }) => parts);
+  const database = await openDatabase([...paths, ...paths.map(literalPath)]);
+  const shapes = flowgroups.flatMap(({ tables }) => tables ?? []);
+  const shapesOf = Map.groupBy(shapes, ({ name }) => soleFileOf(name, files));
   const tables = new Map<SampleFile, Promise<SampleTable>>();
+  const warnings: string[] = [];
+  let uses: Uses | undefined;
+
+  async function read(file: SampleFile, name: string): Promise<SampleTable> {
+    try {
+      return await createTable(name, {
+        file,
+        database,
+        staging: `${name}_text`,
+        declared: declaredColumns(shapesOf.get(file) ?? []),
+        uses: (column) => (uses ??= usesIn(flowgroups.flatMap(({ actions }) => actions)))(column),
+        warn: (message) => warnings.push(`In ${file.name}, ${message}.`),
+      });
+    } catch (cause) {
+      throw new Error(`Cannot read ${file.name}: ${(cause as Error).message}`, { cause });
+    }
+  }
+
   return {
     files,
     database,
+    warnings,
     load(file: SampleFile): Promise<SampleTable> {
-      const table = tables.get(file) ??
-        createTable(file, `sample_${tables.size}`, database).catch((cause: Error) => {
-          throw new Error(`Cannot read ${file.name}: ${cause.message}`, { cause });
-        });
-      tables.set(file, table);
-      return table;
+      if (!tables.has(file)) tables.set(file, read(file, `sample_${tables.size}`));
+      return tables.get(file)!;
     },
     [Symbol.dispose]: database[Symbol.dispose],
   };
 }
 
-async function createTable(
-  file: SampleFile,
-  name: string,
-  database: Database,
-): Promise<SampleTable> {
-  if (file.format === "parquet") {
-    const rows = await readParquet(file, database);
-    await database.query(`CREATE VIEW ${name} AS ${typedRows(rows)}`);
-    return { ...rows, sql: name };
+async function createTable(name: string, source: Source): Promise<SampleTable> {
+  const { file, database, staging } = source;
+  if (!existsSync(file.path)) throw new Error("it is a link that leads nowhere");
+  if (!file.format) {
+    throw new Error("it is no CSV, TSV, JSON or Parquet file, nor a folder of Parquet files");
   }
-  const read = file.format === "jsonl" ? readJsonLines : readDelimited;
-  const rows = await read(file, `${name}_text`, database);
-  await database.query(`CREATE TABLE ${name} AS ${typedRows(rows)}; DROP TABLE ${name}_text`);
-  return { sql: name, fields: rows.fields, suitsSpark: false };
-}
-
-function typedRows({ sql, fields }: Relation): string {
-  const names = fields.map(({ name }) => name.toLowerCase());
-  const repeated = names.find((name, i) => names.indexOf(name) !== i);
-  if (repeated !== undefined) throw new Error(`it has two columns named ${quoted(repeated)}`);
-  const columns = fields.map(({ name, type }, i) =>
-    `CAST(#${i + 1} AS ${duckdbType(type)}) AS ${identifier(name)}`
+  const reading = await READERS[file.format](source);
+  await database.query(
+    file.format === "parquet"
+      ? `CREATE VIEW ${name} AS ${queryOf(reading)}`
+      : `CREATE TABLE ${name} AS ${queryOf(reading)}; DROP TABLE ${staging}`,
   );
-  return `SELECT ${columns.join(", ")} FROM ${sql}`;
+  const fields = reading.columns.map(({ name, type }) => ({ name, type }));
+  return { sql: name, fields, suitsSpark: reading.suitsSpark ?? false };
 }
 
 export interface SparkParquet {
@@ -90,6 +112,13 @@ export async function parquetForSpark(
   // Spark takes a path for a glob, and passes over names that start with an underscore.
   if (suitsSpark && !/[[\]{}*?]/.test(file.path) && !file.name.startsWith("_")) {
     return { path: file.path, untyped };
+  }
+  const lost = fields.find(({ type }) => JSON.stringify(type).includes('"kind":"opaque"'));
+  if (lost) {
+    throw new Error(
+      `Spark needs a copy of ${file.name}, which cannot hold its ${sparkType(lost.type)} column ` +
+        `${lost.name}. Give the table as Parquet that Spark wrote, under a plain name`,
+    );
   }
   const path = join(samples.database.scratch, `${crypto.randomUUID()}.parquet`);
   await samples.database.query(`COPY (FROM ${sql}) TO ${text(path)}`);
