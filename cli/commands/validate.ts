@@ -1,3 +1,7 @@
+import { fieldTexts, placeIn } from "../../dsl/resolve/field_texts.ts";
+import { warnOfMisspeltColumns } from "../../dsl/resolve/misspelt_columns.ts";
+import type { Problems } from "../../dsl/source/located.ts";
+import type { Project } from "../../project/load.ts";
 import { command, type Given } from "../arguments.ts";
 import { openProject, printSummary, PROJECT_OPTIONS } from "../project.ts";
 
@@ -9,6 +13,20 @@ const OPTIONS = {
 export default command({ options: OPTIONS, execute });
 
 async function execute(options: Given<typeof OPTIONS>): Promise<number> {
-  printSummary(await openProject(options, options["include-tests"] ?? false), "validated");
+  printSummary(await openProject(options, options["include-tests"] ?? false, readSql), "validated");
   return 0;
+}
+
+/** These are warnings, since Databricks knows more syntax and more columns than we do. */
+async function readSql({ flowgroups }: Project, problems: Problems): Promise<void> {
+  warnOfMisspeltColumns(flowgroups, problems);
+  const fields = fieldTexts(flowgroups, "sql");
+  if (fields.length === 0) return;
+  const { syntaxProblem } = await import("../../runner/spark_sql/syntax.ts");
+  for (const field of fields) {
+    const problem = syntaxProblem(field.text, field.path[0] === "sql" ? "query" : "condition");
+    if (!problem) continue;
+    const message = `Spark cannot parse this SQL. ${problem.message.replace(/\.?$/, ".")}`;
+    problems.warn(placeIn(field, problem.offset), message);
+  }
 }

@@ -79,10 +79,14 @@ export function plural(count: number, noun: string): string {
 }
 
 /** The candidate that `word` is probably a misspelling of. */
-export function nearMiss(word: string, candidates: Iterable<string>): string | undefined {
+export function nearMiss(
+  word: string,
+  candidates: Iterable<string>,
+  maxSlips = word.length < 4 ? 1 : 2,
+): string | undefined {
   const bare = (text: string): string => text.toLowerCase().replace(/[-_ ]/g, "");
   let best: string | undefined;
-  let limit = word.length < 4 ? 2 : 3;
+  let limit = maxSlips + 1;
   for (const candidate of candidates) {
     const [a, b] = [bare(word), bare(candidate)];
     const edits = leven(a, b, { maxDistance: 3 });
