@@ -15,6 +15,20 @@
  */
 export type { TestBuilder } from "./dsl/builders/builder.ts";
 export * from "./dsl/builders/builders.ts";
+export * from "./dsl/builders/column.ts";
+export type * from "./dsl/builders/fields.gen.ts";
+export type * from "./dsl/builders/fit.ts";
+export type * from "./dsl/builders/options.ts";
+export type * from "./dsl/builders/rows.ts";
+export * from "./dsl/builders/table.ts";
+export {
+  type ListedValue,
+  sqlName,
+  sqlValue,
+  type Value,
+  type WithTokens,
+  withTokens,
+} from "./dsl/builders/values.ts";
 export {
   DefinitionError,
   type Diagnostic,
@@ -22,20 +36,8 @@ export {
   type Place,
 } from "./dsl/source/diagnostic.ts";
 export { flowgroup, type FlowgroupDefinition } from "./dsl/builders/flowgroup.ts";
-export * from "./dsl/builders/helpers.ts";
 export type * from "./dsl/model/model.gen.ts";
-export type * from "./dsl/builders/options.ts";
 export { parseFlowgroups, type ParseOptions, parseYaml } from "./dsl/resolve/parse.ts";
 export type * from "./dsl/model/flowgroup.ts";
-export {
-  type AnyRow,
-  type Column,
-  type Columns,
-  type Matching,
-  type Source,
-  type StructPath,
-  type Table,
-  table,
-} from "./dsl/builders/table.ts";
 export { generate } from "./generators/generate.ts";
 export type { GeneratedFile } from "./generators/lakeflow/flowgroup_file.ts";

@@ -1,10 +1,14 @@
-// The immutable builder behind all nine test types.
-import { withCallSite } from "./call_site.ts";
-import { isMapping } from "../source/located.ts";
-import type { DataTest } from "../model/model.gen.ts";
+// The immutable builder behind every test type.
+import { type FieldKind, type FieldKinds, fieldsOf } from "../model/kinds.ts";
+import type { TestTypeName } from "../model/schema.ts";
+import { childOf, isMapping } from "../source/located.ts";
 import { fingerprint } from "../sql/names.ts";
+import { withCallSite, writtenForm } from "./call_site.ts";
+import type { TestOptions } from "./fields.gen.ts";
 import type { Action } from "./options.ts";
-import { type Source, tableName } from "./table.ts";
+import type { Source } from "./rows.ts";
+import { snakeCase } from "./spelling.ts";
+import { writtenLiteral, writtenScalar } from "./values.ts";
 
 /** A test. Each method returns a new one, and leaves this one as it is. */
 export interface TestBuilder {
@@ -18,6 +22,8 @@ export interface TestBuilder {
   description(text: string): TestBuilder;
   /** Sets the id under which results are reported. */
   testId(id: string | number): TestBuilder;
+  /** Publishes the violating rows. */
+  storeFailures(store?: boolean): TestBuilder;
   /** Adds labels for `--select` and `--exclude`. */
   tags(...tags: string[]): TestBuilder;
   /** Adds tables that the test depends on. */
@@ -28,17 +34,21 @@ export interface TestBuilder {
 
 type Fields = Record<string, unknown>;
 
-const TABLE_FIELDS = ["source", "reference", "lookup_table", "depends_on"];
-const COLUMN_FIELDS = ["column", "columns", "source_columns", "required_columns", "lookup_columns"];
+/** What a derived name says after the test's type. */
+type Naming = (fields: Fields, kinds: FieldKinds) => unknown[];
 
-class Builder implements TestBuilder {
+export class Builder implements TestBuilder {
+  readonly #type: TestTypeName;
   readonly #fields: Fields;
+  readonly #naming: Naming;
   readonly #site: Error;
 
-  constructor(fields: Fields, site: Error) {
+  constructor(type: TestTypeName, fields: Fields, naming: Naming, site: Error) {
+    this.#type = type;
     this.#fields = fields;
+    this.#naming = naming;
     this.#site = site;
-    withCallSite(this, site);
+    Object.freeze(withCallSite(this, site));
   }
 
   name(name: string): TestBuilder {
@@ -61,69 +71,89 @@ class Builder implements TestBuilder {
     return this.#with({ testId });
   }
 
+  storeFailures(storeFailures = true): TestBuilder {
+    return this.#with({ storeFailures });
+  }
+
   tags(...tags: string[]): TestBuilder {
-    return this.#with({ tags: [this.#fields.tags ?? [], tags].flat() });
+    return this.#with({ tags: [this.#fields.tags ?? [], tags].flat() as string[] });
   }
 
   dependsOn(...tables: Source<unknown>[]): TestBuilder {
-    return this.#with({ dependsOn: [this.#fields.depends_on ?? [], tables].flat() });
+    return this.#with({ dependsOn: [this.#fields.depends_on ?? [], tables].flat() as string[] });
   }
 
   toJSON(): Fields {
-    const fields = yamlFields(this.#fields);
-    const { expectations, on_violation } = fields;
-    if (on_violation && Array.isArray(expectations) && expectations.length > 0) {
-      for (const each of expectations.filter(isMapping)) each.on_violation ??= on_violation;
-      delete fields.on_violation;
-    }
-    return fields;
+    const name = this.#fields.name ??
+      [this.#type, this.#naming(this.#fields, fieldsOf(this.#type))].flat(3).filter(Boolean)
+        .join("_").match(/[\p{L}\p{N}]+/gu)!.join("_");
+    return this.#written({ name, type: "test" }, this.#fields);
   }
 
-  #with(options: object): TestBuilder {
-    return new Builder({ ...this.#fields, ...yamlFields(options) }, this.#site);
+  /** As an entry of the `tests` of `table`, which gives it its source and its derived name. */
+  under(table: string): Fields {
+    const { source, ...fields } = this.#fields;
+    const [first, reference] = [source ?? table].flat();
+    const rest = first !== table ? { source } : reference ? { reference } : {};
+    return this.#written({}, { ...rest, ...fields });
+  }
+
+  #written(head: Fields, fields: Fields): Fields {
+    return withCallSite({ ...head, test_type: this.#type, ...writtenForm(fields) }, this.#site);
+  }
+
+  #with(options: TestOptions): TestBuilder {
+    const fields = { ...this.#fields, ...writtenFields(options, fieldsOf(this.#type)) };
+    return new Builder(this.#type, fields, this.#naming, this.#site);
   }
 }
 
-export function build(test_type: DataTest["test_type"], options: object): TestBuilder {
-  const given = yamlFields(options ?? {});
-  const name = given.name ?? derivedName(test_type, given);
-  return new Builder({ name, type: "test", test_type, ...given }, new Error());
+export function build(type: TestTypeName, options: object, naming = usualNaming): TestBuilder {
+  return new Builder(type, writtenFields(options ?? {}, fieldsOf(type)), naming, new Error());
 }
 
 /** A copy of `options` in YAML's terms: snake_case keys, and names for table handles. */
-function yamlFields(options: object): Fields {
+export function writtenFields(options: object, kinds?: FieldKinds): Fields {
   const fields: Fields = {};
   for (const [option, value] of Object.entries(options)) {
-    const key = /[A-Z]/.test(option) ? option.replace(/[A-Z]/g, "_$&").toLowerCase() : option;
-    const plain = (item: unknown): unknown => {
-      if (typeof item === "bigint") return String(item);
-      if (!isMapping(item)) return item;
-      return TABLE_FIELDS.includes(key) ? item.name ?? item : yamlFields(item);
-    };
-    if (value !== undefined) fields[key] = Array.isArray(value) ? value.map(plain) : plain(value);
+    const key = snakeCase(option);
+    if (value !== undefined) fields[key] = writtenValue(value, kinds?.get(key));
   }
   return fields;
 }
 
-function derivedName(type: string, fields: Fields): string {
-  const expectations = Array.isArray(fields.expectations)
-    ? fields.expectations.map((each) => each?.name)
-    : [];
-  const details = [...COLUMN_FIELDS.map((key) => fields[key]), expectations].flat().filter(Boolean);
-  // Two queries on one table differ only in their SQL, as two filtered tests do in their filter.
-  const sql = expectations.length === 0 && fields.sql || fields.filter;
-  if (sql) details.push(fingerprint(String(sql)));
-  return nameFor(
-    type,
-    [fields.source, fields.reference, fields.lookup_table].flat() as string[],
-    details,
-  );
+function writtenValue(value: unknown, kind: FieldKind | undefined): unknown {
+  if (kind?.holds === "literal") return writtenLiteral(value);
+  if (kind?.holds === "data") return writtenLiteral(value, false);
+  if (Array.isArray(value)) return value.map((item) => writtenValue(item, kind));
+  if (!isMapping(value) || value instanceof Date) return writtenScalar(value);
+  if (kind?.entry) return writtenFields(value, kind.entry);
+  return kind?.holds === "table" && value.name || { ...value };
 }
 
-/** A readable name, such as `uniqueness_silver_orders_order_id`. It leaves the catalog out. */
-export function nameFor(label: string, tables: Source<unknown>[], details: unknown[]): string {
-  const places = tables.filter(Boolean).flatMap((table) =>
-    String(tableName(table)).split(".").slice(-2)
-  );
-  return [label, ...places, ...details].join("_").match(/[\p{L}\p{N}]+/gu)!.join("_");
+/** Tables, columns, expectations, and a tag for the SQL: `uniqueness_silver_orders_order_id`. */
+function usualNaming(fields: Fields, kinds: FieldKinds): unknown[] {
+  const holding = (wanted: FieldKind["holds"]): unknown[] =>
+    [...kinds].filter(([, kind]) => kind.holds === wanted && !kind.isUnread && !kind.isOfReference)
+      .flatMap(([key]) => fields[key] ?? []).filter((value) => !isMapping(value));
+  return [
+    holding("table").map(schemaAndTable),
+    holding("column"),
+    expectationNames(fields),
+    tagOf(holding("sql").join("\n")),
+  ];
+}
+
+/** The catalog is left out. */
+export function schemaAndTable(table: unknown): string[] {
+  return String(table ?? "").split(".").slice(-2);
+}
+
+export function expectationNames({ expectations }: Fields): unknown[] {
+  return Array.isArray(expectations) ? expectations.map((each) => childOf(each, "name")) : [];
+}
+
+/** Two queries on one table differ only in their SQL, as two filtered tests do in their filter. */
+export function tagOf(sql: unknown): string {
+  return sql ? fingerprint(String(sql)) : "";
 }

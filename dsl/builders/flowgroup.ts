@@ -1,7 +1,10 @@
 import type { TestBuilder } from "./builder.ts";
-import { callers, callSiteOf, withCallSite } from "./call_site.ts";
+import { callers, nearestCallSite, withCallSite, writtenForm } from "./call_site.ts";
+import type { Layout } from "../model/flowgroup.ts";
+import type { Token } from "./options.ts";
+import type { DeclaredTable } from "./table.ts";
 import type { Place } from "../source/diagnostic.ts";
-import { childOf, isMapping, Located, type Path } from "../source/located.ts";
+import { Located, type Path } from "../source/located.ts";
 
 /** A flowgroup as written in TypeScript: not yet validated, and with its tokens unresolved. */
 export interface FlowgroupDefinition {
@@ -9,14 +12,20 @@ export interface FlowgroupDefinition {
   readonly pipeline: string;
   /** The flowgroup's name, which names the generated file. */
   readonly flowgroup: string;
-  /** The tests. */
-  readonly actions: readonly TestBuilder[];
+  /** The declared tables, whose rules are its first tests. */
+  readonly tables?: readonly DeclaredTable<unknown>[];
+  /** Its other tests. */
+  readonly actions?: readonly TestBuilder[];
+  /** How tests become datasets. Default: as `lhp.yaml` says, or `per_table` if it has `tables`. */
+  readonly layout?: Layout | Token;
   /** A note for readers. */
   readonly description?: string;
   /** Labels that each of its tests gets. */
   readonly tags?: readonly string[];
   /** Values for `%{name}`. */
-  readonly variables?: Readonly<Record<string, string | number | boolean | readonly string[]>>;
+  readonly variables?: Readonly<
+    Record<string, string | number | boolean | readonly (string | number | boolean)[]>
+  >;
 }
 
 /**
@@ -34,11 +43,9 @@ export interface FlowgroupDefinition {
  * ```
  */
 export function flowgroup(definition: FlowgroupDefinition): FlowgroupDefinition {
-  const { actions } = definition;
-  return withCallSite({
-    ...definition,
-    actions: Array.isArray(actions) ? Object.freeze([...actions]) : actions,
-  });
+  const frozen = Object.entries(definition)
+    .map(([key, value]) => [key, Array.isArray(value) ? Object.freeze([...value]) : value]);
+  return Object.freeze(withCallSite(Object.fromEntries(frozen)));
 }
 
 /** A definition as the document that YAML would give. `describe` turns call sites into places. */
@@ -47,13 +54,9 @@ export function definitionDocument(
   file: string,
   describe: (callers: Place[]) => Place[] = (callers) => callers,
 ): Located {
-  const actions = childOf(definition, "actions");
-  const value = isMapping(definition) && Array.isArray(actions)
-    ? { ...definition, actions: actions.map((action) => action?.toJSON?.() ?? action) }
-    : definition;
-  const places = ([key, index]: Path): [Place, ...Place[]] => {
-    const site = (key === "actions" && callSiteOf(childOf(actions, index))) ||
-      callSiteOf(definition);
+  const value = writtenForm(definition);
+  const places = (path: Path): [Place, ...Place[]] => {
+    const site = nearestCallSite(value, path);
     const [first = { file, line: 1, column: 1 }, ...rest] = site ? describe(callers(site)) : [];
     return [first, ...rest];
   };
