@@ -1,105 +1,74 @@
-// Flowgroups as a TypeScript module that calls the builders.
-import { isMapping } from "../dsl/source/located.ts";
-import type { Fields, WrittenFlowgroup } from "../dsl/resolve/written.ts";
-
-const WIDTH = 80;
-const LISTS = /columns$|^(tags|depends_on)$/;
-/** Fields whose types take a number or boolean. Any other such scalar is written as text. */
-const NOT_ONLY_TEXT = /_value$|^(tolerance|max_violations|warn_above|allow_nulls|test_id)$/;
-
-/** Source code, as opposed to a string to be quoted. */
-class Code {
-  constructor(readonly print: (indent: string) => string) {}
-}
+// Flowgroups as TypeScript modules that call the builders.
+import { camelCase } from "../dsl/builders/spelling.ts";
+import type { WrittenFlowgroup, WrittenTable } from "../dsl/resolve/written.ts";
+import { claimName, plainWord } from "../dsl/sql/names.ts";
+import { lastPart } from "../dsl/tables/names.ts";
+import { call, type Code, Imports, print, raw } from "./typescript/code.ts";
+import { type Handle, setting, tableCall } from "./typescript/tables.ts";
+import { builderCall } from "./typescript/tests.ts";
 
 export function typescriptModule(flowgroups: readonly WrittenFlowgroup[]): string {
-  const builders = flowgroups.flatMap(({ actions }) =>
-    actions.map(({ test_type }) => camelCase(String(test_type)))
-  );
-  const names = [...new Set(["flowgroup", ...builders])].sort();
-  const oneLine = `import { ${names.join(", ")} } from "@plumbline/plumbline";`;
-  const imports = oneLine.length <= WIDTH
-    ? oneLine
-    : `import {\n${names.map((name) => `  ${name},\n`).join("")}} from "@plumbline/plumbline";`;
-  const calls = flowgroups.map(({ actions, variables, ...settings }) =>
-    call("flowgroup", {
-      ...options(settings),
-      ...variables ? { variables } : {},
-      actions: actions.map(builderCall),
-    })
-  );
-  return `${imports}\n\nexport default ${print(calls.length === 1 ? calls[0] : calls, "")};\n`;
+  const imports = new Imports();
+  const taken = new Set<string>();
+  const constants: string[] = [];
+  const calls = flowgroups.map((flowgroup) => {
+    const handles = handlesOf(flowgroup.tables, taken);
+    constants.push(...declarations(handles, imports));
+    return flowgroupCall(flowgroup, handles.map(({ variable }) => variable), imports);
+  });
+  return moduleText(imports.print(), ...constants, defaultExport(calls));
 }
 
-function builderCall({ type: _, test_type, on_violation, ...fields }: Fields): Code {
-  if (test_type !== "row_count" && Array.isArray(fields.source) && fields.source.length === 1) {
-    [fields.source] = fields.source;
-  }
-  return call(
-    camelCase(String(test_type)),
-    options(fields),
-    on_violation ? `.onViolation(${print(on_violation, "")})` : "",
-  );
+/** One module that exports each table, and one with the flowgroup, which imports `tablesPath`. */
+export function splitModules(
+  flowgroup: WrittenFlowgroup,
+  tablesPath: string,
+): { tables: string; flowgroup: string } {
+  const [forTables, forFlowgroup] = [new Imports(), new Imports()];
+  const handles = handlesOf(flowgroup.tables, new Set());
+  const constants = declarations(handles, forTables).map((constant) => `export ${constant}`);
+  const variables = handles.map(({ variable }) => `tables.${variable}`);
+  const exported = defaultExport([flowgroupCall(flowgroup, variables, forFlowgroup)]);
+  const imports = `${forFlowgroup.print()}\nimport * as tables from ${print(tablesPath)};`;
+  return {
+    tables: moduleText(forTables.print(), ...constants),
+    flowgroup: moduleText(imports, exported),
+  };
 }
 
-function call(name: string, argument: Fields, chain = ""): Code {
-  return new Code((indent) => `${name}(${print(argument, indent)})${chain}`);
+/** The ending keeps each variable apart from keywords and builders. */
+function handlesOf(tables: readonly WrittenTable[] = [], taken: Set<string>): Handle[] {
+  return tables.map((table) => {
+    const word = camelCase(plainWord(lastPart(table.name)).toLowerCase().replace(/_+/g, "_"));
+    const variable = `${/^[a-z]/i.test(word) ? "" : "sample"}${word.replace(/_$/, "")}Table`;
+    return { table, variable: claimName(variable, taken) };
+  });
 }
 
-function options(fields: Fields): Fields {
-  return Object.fromEntries(
-    Object.entries(fields).map(([key, value]) => {
-      const typed = (item: unknown): unknown => {
-        if (isMapping(item)) return options(item);
-        if (!NOT_ONLY_TEXT.test(key)) return item === null ? item : String(item);
-        // The compiler takes these only in their plain spelling.
-        if (key === "allow_nulls" && /^(true|false)$/i.test(String(item))) {
-          return /^t/i.test(String(item));
-        }
-        return /^(tolerance|max_violations|warn_above)$/.test(key) &&
-            /^\d+(\.0*)?$/.test(String(item))
-          ? Number(item)
-          : item;
-      };
-      return [
-        camelCase(key),
-        Array.isArray(value) || LISTS.test(key) ? [value].flat().map(typed) : typed(value),
-      ];
-    }),
-  );
+function declarations(handles: readonly Handle[], imports: Imports): string[] {
+  const earlier = new Map<string, Handle>();
+  return handles.map((handle) => {
+    const code = print(tableCall(handle.table, earlier, imports));
+    earlier.set(handle.table.name, handle);
+    return `const ${handle.variable} = ${code};`;
+  });
 }
 
-function camelCase(name: string): string {
-  return name.replace(/_(.)/g, (_, letter) => letter.toUpperCase());
+function flowgroupCall(flowgroup: WrittenFlowgroup, tables: string[], imports: Imports): Code {
+  const { tables: _, actions, ...settings } = flowgroup;
+  return call(imports.use("flowgroup"), {
+    ...Object.fromEntries(
+      Object.entries(settings).map(([key, value]) => [key, setting(key, value, imports)]),
+    ),
+    ...tables.length > 0 && { tables: tables.map(raw) },
+    ...actions && { actions: actions.map((test) => builderCall(test, imports)) },
+  });
 }
 
-function print(value: unknown, indent: string): string {
-  if (value instanceof Code) return value.print(indent);
-  if (typeof value === "string") return stringLiteral(value);
-  const inner = `${indent}  `;
-  const block = (open: string, items: string[], close: string): string =>
-    `${open}\n${items.map((item) => `${inner}${item},\n`).join("")}${indent}${close}`;
-  if (Array.isArray(value)) {
-    const items = value.map((item) => print(item, inner));
-    const line = `[${items.join(", ")}]`;
-    return !line.includes("\n") && indent.length + line.length < WIDTH - 20
-      ? line
-      : block("[", items, "]");
-  }
-  if (!isMapping(value)) return String(value);
-  const key = (name: string): string =>
-    /^[A-Za-z]\w*$/.test(name) ? name : `[${JSON.stringify(name)}]`;
-  return block(
-    "{",
-    Object.entries(value).map(([name, item]) => `${key(name)}: ${print(item, inner)}`),
-    "}",
-  );
+function defaultExport(calls: Code[]): string {
+  return `export default ${print(calls.length === 1 ? calls[0] : calls)};`;
 }
 
-/** Text of several lines keeps them, in a template literal. */
-function stringLiteral(text: string): string {
-  if (!text.trimEnd().includes("\n") || /[^\n\P{Cc}]|[\p{Cs}\p{Zl}\p{Zp}]/u.test(text)) {
-    return JSON.stringify(text);
-  }
-  return `\`${text.replace(/[\\`]|\$(?=\{)/g, "\\$&")}\``;
+function moduleText(...paragraphs: string[]): string {
+  return `${paragraphs.join("\n\n")}\n`;
 }

@@ -32,7 +32,7 @@ async function execute(
   const problems = new Problems();
   const documents = isYaml
     ? readDocuments(root, operand)
-    : (await importDocuments(root, [operand], problems)).get(operand) ?? [];
+    : (await importDocuments(root, [operand], [], problems)).get(operand) ?? [];
   const flowgroups = writtenFlowgroups(documents, problems);
   for (const warning of problems.settle()) console.error(formatDiagnostic(warning));
   if (flowgroups.length === 0) throw new DefinitionError(`${operand} holds no flowgroup.`);

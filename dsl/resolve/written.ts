@@ -1,73 +1,128 @@
 // A flowgroup as written, for `convert`: no token is resolved and no default is filled in.
+import { asAction, flag, z } from "../model/fields.ts";
+import { type FieldKinds, fieldsOf } from "../model/kinds.ts";
+import { testSchemas, type TestTypeName } from "../model/schema.ts";
 import { quoted } from "../source/diagnostic.ts";
-import { type Draft, draftsIn } from "./drafts.ts";
-import { asAction, asKeyword } from "../model/fields.ts";
-import { type Located, type Problems, withoutEmpty } from "../source/located.ts";
-import { fieldsOf } from "../model/kinds.ts";
-import { keysOf, reportUnknownKey, testTypeOf } from "./validate.ts";
+import { isMapping, type Located, type Problems, withoutEmpty } from "../source/located.ts";
+import { type DeclaredColumn, readDeclaration } from "../tables/declaration.ts";
+import { contentOf } from "./content.ts";
+import { type Draft, draftsIn, FLOWGROUP_KEYS } from "./drafts.ts";
+import { reportEmpty, reportUnknownKey, testTypeOf } from "./validate.ts";
 
 export type Fields = Record<string, unknown>;
 
-export interface WrittenFlowgroup extends Fields {
-  readonly actions: readonly Fields[];
+export interface WrittenTest extends Fields {
+  readonly test_type: TestTypeName;
 }
 
-const KEYS = ["pipeline", "flowgroup", "description", "tags", "variables"];
+export interface WrittenTable extends Fields {
+  readonly name: string;
+  /** Each is a type, or a mapping of rules. */
+  readonly columns?: Fields;
+  readonly tests?: readonly WrittenTest[];
+}
+
+export interface WrittenFlowgroup extends Fields {
+  readonly tables?: readonly WrittenTable[];
+  readonly actions?: readonly WrittenTest[];
+}
+
+const SETTINGS = ["pipeline", "flowgroup", "description", "layout", "tags", "variables"];
 
 /** Refuses what the other syntax cannot say, so that nothing is lost on the way. */
 export function writtenFlowgroups(
   documents: readonly Located[],
   problems: Problems,
 ): WrittenFlowgroup[] {
-  return documents.flatMap((document) => draftsIn(document, problems)).map((draft) =>
-    written(draft, problems)
-  );
+  return documents.flatMap((document) => draftsIn(document, problems))
+    .map((draft) => writtenFlowgroup(draft, problems));
 }
 
-function written({ fields }: Draft, problems: Problems): WrittenFlowgroup {
-  for (const [key, field] of fields) {
-    if (KEYS.includes(key) || key === "actions" || field.hasAnchor()) continue;
-    problems.error(
-      field.key(),
-      `${quoted(key)} has no TypeScript form. Move the tests to a flowgroup of their own.`,
-    );
+function writtenFlowgroup(draft: Draft, problems: Problems): WrittenFlowgroup {
+  const { tables, tests, lhpActions } = contentOf(draft, problems);
+  const move = "Move the tests to a flowgroup of their own.";
+  for (const [key, field] of draft.fields) {
+    if (!FLOWGROUP_KEYS.includes(key) || [...SETTINGS, "tables", "actions"].includes(key)) continue;
+    problems.error(field.key(), `${quoted(key)} has no TypeScript form. ${move}`);
   }
-  const settings = KEYS.filter((key) => fields.has(key)).map((
-    key,
-  ) => [key, fields.get(key)!.value]);
-  const actions = problems.itemsOf(fields.get("actions")).flatMap((action) =>
-    writtenTest(action, problems)
-  );
-  return { ...Object.fromEntries(settings), actions };
+  for (const action of lhpActions) {
+    problems.error(action, `Only tests have a TypeScript form. ${move}`);
+  }
+  for (const test of tests) if (!test.fields().has("name")) reportEmpty(test, "name", problems);
+  return withoutEmpty({
+    ...valuesOf(Object.fromEntries(SETTINGS.map((key) => [key, draft.fields.get(key)]))),
+    tables: tables.flatMap((table) => writtenTable(table, problems)),
+    actions: tests.flatMap((test) => writtenTest(test, problems, false)),
+  });
 }
 
-function writtenTest(action: Located, problems: Problems): Fields[] {
-  if (asKeyword(action.at("type").value) !== "test") {
-    problems.error(
-      action,
-      "Only tests have a TypeScript form. Move them to a flowgroup of their own.",
-    );
-    return [];
-  }
-  const test_type = testTypeOf(action, problems);
+function writtenTable(item: Located, problems: Problems): WrittenTable[] {
+  const declaration = readDeclaration(item, problems);
+  if (!declaration) return [];
+  const { at, name, columns, checks, tests, store_failures, ...settings } = declaration;
+  const rest = withoutEmpty({
+    ...valuesOf(settings),
+    store_failures: store_failures && plainFlag(store_failures),
+    columns: columns.length > 0 ? Object.fromEntries(columns.map(writtenColumn)) : undefined,
+    checks: checks.length > 0 ? at.at("checks").value : undefined,
+    tests: tests.flatMap((test) => writtenTest(test, problems, true)),
+  });
+  return [{ name: String(name.value), ...rest }];
+}
+
+function writtenColumn({ name, ...rules }: DeclaredColumn): [unknown, unknown] {
+  const written = valuesOf(rules);
+  if (rules.required) written.required = plainFlag(rules.required);
+  if (rules.unique) written.unique = plainFlag(rules.unique);
+  return [name.value, Object.keys(written).join() === "type" ? written.type : written];
+}
+
+function writtenTest(test: Located, problems: Problems, isUnderTable: boolean): WrittenTest[] {
+  const test_type = testTypeOf(test, problems);
   if (!test_type) return [];
-  const checked = (owner: Located, known: string[]): Fields => {
-    const fields = { ...withoutEmpty(problems.entriesOf(owner)) };
-    for (const key of Object.keys(fields).filter((key) => !known.includes(key))) {
-      reportUnknownKey(owner, key, known, problems);
-    }
-    const chosen = fields.on_violation;
-    if (chosen !== undefined && !String(chosen).includes("{")) {
-      fields.on_violation = asAction(chosen) ?? "fail";
-    }
-    return fields;
-  };
-  const test: Fields = { ...checked(action, keysOf(test_type)), type: "test", test_type };
-  if (test.name === undefined) problems.error(action, '"name" is missing or empty.');
-  if (test.expectations !== undefined) {
-    test.expectations = problems.itemsOf(action.at("expectations")).map((each) =>
-      checked(each, [...fieldsOf(test_type).get("expectations")?.entry?.keys() ?? []])
-    );
+  const kinds = new Map(fieldsOf(test_type));
+  if (isUnderTable && kinds.get("source")!.isList) kinds.set("reference", { holds: "table" });
+  const fields = knownFields(test, kinds, problems);
+  for (const [key, schema] of Object.entries(testSchemas[test_type].shape)) {
+    const kind = kinds.get(key)!;
+    if (!(key in fields) || kind.entry || hasToken(fields[key])) continue;
+    // The compiler takes `TRUE`, `5.0`, `2 Hours` or a list of typed columns in one spelling only.
+    const { data = fields[key] } = z.safeParse(schema, fields[key]);
+    const isRespelt = kind.holds === "scalar"
+      ? typeof data !== "string"
+      : kind.holds === "text" || isMapping(data) && [fields[key]].flat().some(isMapping);
+    if (isRespelt) fields[key] = data;
   }
-  return [test];
+  return [{ ...fields, test_type }];
+}
+
+function knownFields(owner: Located, kinds: FieldKinds, problems: Problems): Fields {
+  for (const key of Object.keys(problems.entriesOf(owner))) {
+    if (!kinds.has(key)) reportUnknownKey(owner, key, [...kinds.keys()], problems);
+  }
+  const fields = valuesOf(Object.fromEntries(owner.fields()));
+  for (const [key, { entry }] of kinds) {
+    if (!entry || !(key in fields) || hasToken(fields[key])) continue;
+    fields[key] = problems.itemsOf(owner.at(key)).map((each) => knownFields(each, entry, problems));
+  }
+  return fields;
+}
+
+/** The values of those `fields` that are given. An unknown `on_violation` is `fail`. */
+function valuesOf(fields: Record<string, Located | undefined>): Fields {
+  const values: Fields = {};
+  for (const [key, field] of Object.entries(fields)) {
+    if (!field) continue;
+    const isAction = key === "on_violation" && !hasToken(field.value);
+    values[key] = isAction ? asAction(field.value) ?? "fail" : field.value;
+  }
+  return values;
+}
+
+function plainFlag({ value }: Located): unknown {
+  return flag.safeParse(value).data ?? value;
+}
+
+function hasToken(value: unknown): boolean {
+  return typeof value === "string" && value.includes("{");
 }

@@ -1,5 +1,5 @@
 import type { Place } from "../source/diagnostic.ts";
-import { Located, type Path } from "../source/located.ts";
+import { Located, type Path, Problems } from "../source/located.ts";
 
 /** Where each field of a test was written, by the field's name in the model. */
 export type Parts = Readonly<Record<string, Located | undefined>>;
@@ -7,7 +7,7 @@ export type Parts = Readonly<Record<string, Located | undefined>>;
 /** A test that is put together from parts of a table. Each field points back at its part. */
 export class Assembled extends Located {
   constructor(readonly rule: Located, readonly parts: Parts, value: unknown) {
-    super(value, rule.origin, rule.path);
+    super(value, rule.origin, rule.path, rule.user);
   }
 
   override at(...path: Path): Located {
@@ -33,5 +33,20 @@ export class Assembled extends Located {
         : field === "expression" && this.parts.expectations;
       return part ? `"${String(part.path.at(-1))}"` : quote;
     });
+  }
+}
+
+/** Passes on the problems of one assembled test, reworded. */
+export class InUsersWords extends Problems {
+  constructor(private readonly test: Assembled, private readonly all: Problems) {
+    super(all);
+  }
+
+  override error(at: Located | undefined, message: string, earlier?: Located): void {
+    this.all.error(at, this.test.reworded(message), earlier);
+  }
+
+  override warn(at: Located | undefined, message: string): void {
+    this.all.warn(at, this.test.reworded(message));
   }
 }

@@ -1,5 +1,5 @@
 // Takes a declared table apart, and refuses a shape in which a rule could go unnoticed.
-import { nearMiss, quoted, unknown } from "../source/diagnostic.ts";
+import { nearMiss, quoted } from "../source/diagnostic.ts";
 import { isEmpty, isMapping, isScalar, type Located, type Problems } from "../source/located.ts";
 import { COLUMN_KEYS, TABLE_KEYS } from "./keys.ts";
 
@@ -47,12 +47,10 @@ function entriesOf<Keys extends object>(
   problems: Problems,
 ): Entries<Keys> {
   const entries: Record<string, Located> = {};
-  for (const key of Object.keys(at.value as object)) {
-    const entry = at.at(key);
-    if (!Object.hasOwn(keys, key)) {
-      const comma = isEmpty(entry.value) ? " In { }, put quotes around a value with a comma." : "";
-      problems.error(entry.key(), unknown("key", key, Object.keys(keys)) + comma);
-    } else if (isEmpty(entry.value)) problems.error(entry.key(), `"${key}" has no value.`);
+  problems.refuseUnknown(at, Object.keys(keys));
+  for (const [key, entry] of at.entries()) {
+    if (!Object.hasOwn(keys, key)) continue;
+    if (isEmpty(entry.value)) problems.error(entry.key(), `"${key}" has no value.`);
     else entries[key] = entry;
   }
   return entries as Entries<Keys>;
@@ -85,7 +83,7 @@ function readTest(test: Located, problems: Problems): Located[] {
   if (source !== undefined) {
     problems.error(
       test.at("source").key(),
-      'A test under a table checks that table: leave "source" out. Name another in "reference".',
+      'A test under a table checks that table, and takes no other "source".',
     );
   } else if (type !== "test") {
     problems.error(test.at("type").key(), 'A test under a table has "test_type", and no "type".');

@@ -5,9 +5,9 @@ import type { DataTest } from "../model/model.gen.ts";
 import type { Variables } from "../resolve/tokens.ts";
 import { validateTest } from "../resolve/validate.ts";
 import { quoted } from "../source/diagnostic.ts";
-import { isEmpty, type Located, mapStrings, Problems } from "../source/located.ts";
+import { isEmpty, type Located, mapStrings, type Problems } from "../source/located.ts";
 import { nameKey } from "../sql/names.ts";
-import { Assembled, type Parts } from "./assembled.ts";
+import { Assembled, InUsersWords, type Parts } from "./assembled.ts";
 import { type Declaration, readDeclaration } from "./declaration.ts";
 import { derivedTarget, distinctNames, nameOf, prefixesOf } from "./names.ts";
 import { DeclaredNames } from "./references.ts";
@@ -18,7 +18,7 @@ export interface TableScope {
   readonly problems: Problems;
   readonly variables: Variables;
   /** `value` with its variables and tokens resolved. */
-  expand(value: Located, report: (at: Located, problem: string) => void): Located;
+  expand(value: Located): Located;
 }
 
 export interface ExpandedTables {
@@ -28,8 +28,7 @@ export interface ExpandedTables {
 }
 
 interface ResolvedTable extends Declaration {
-  /** The places whose tokens have been reported. Their lines get no second message. */
-  readonly unresolved: readonly Located[];
+  /** The value at a place in the table, before its tokens were resolved. */
   written(at: Located): unknown;
 }
 
@@ -55,10 +54,9 @@ export function expandTables(items: readonly Located[], scope: TableScope): Expa
   const unnamed = planned.filter(({ rule }) => isEmpty(rule.fields?.name));
   distinctNames(unnamed).forEach((name, index) => unnamed[index].name = name);
 
-  const said = new Set<string>();
   const tests = planned.flatMap(({ table, rule, name }) => {
     const at = assemble(rule, table, name);
-    const test = validateOnce(at, table, problems, said);
+    const test = validateTest(at, new InUsersWords(at, problems));
     if (!test) return [];
     if (isEmpty(rule.fields?.name) && isEmpty(rule.fields?.target)) {
       test.target = derivedTarget(scope.flowgroup, name);
@@ -69,13 +67,7 @@ export function expandTables(items: readonly Located[], scope: TableScope): Expa
 }
 
 function resolveTable(item: Located, scope: TableScope): ResolvedTable | undefined {
-  const { problems, variables } = scope;
-  const unresolved: Located[] = [];
-  const expand = (value: Located): Located =>
-    scope.expand(value, (at, problem) => {
-      problems.error(at, problem);
-      unresolved.push(at);
-    });
+  const { problems, variables, expand } = scope;
   const before = problems.diagnostics.length;
   const table = readDeclaration(expand(item), problems);
   if (!table) return undefined;
@@ -103,7 +95,7 @@ function resolveTable(item: Located, scope: TableScope): ResolvedTable | undefin
       item.at(...path.slice(item.path.length)).value,
       (text) => variables.expand(text).text,
     );
-  return { ...table, columns, checks: table.checks.map(withName), unresolved, written };
+  return { ...table, columns, checks: table.checks.map(withName), written };
 }
 
 /** The nearest `on_violation` and `store_failures` win, and tags add up. */
@@ -134,25 +126,6 @@ function allTags(lists: (Located | undefined)[]): Located | undefined {
   if (given.length < 2) return given[0];
   const tags = given.map(({ value }) => textList.safeParse(value).data);
   return given[tags.indexOf(undefined)] ?? given[0].holding([...new Set(tags.flat())]);
-}
-
-/** A fault in a part that several tests share is reported once. */
-function validateOnce(
-  action: Assembled,
-  { unresolved }: ResolvedTable,
-  problems: Problems,
-  said: Set<string>,
-): DataTest | undefined {
-  const found = new Problems(problems);
-  const test = validateTest(action, found);
-  for (const diagnostic of found.diagnostics) {
-    if (unresolved.some((at) => at.places()[0].line === diagnostic.place?.line)) continue;
-    const message = action.reworded(diagnostic.message);
-    const key = JSON.stringify([diagnostic.place, message]);
-    if (!said.has(key)) problems.diagnostics.push({ ...diagnostic, message });
-    said.add(key);
-  }
-  return test;
 }
 
 function shapeOf({ name, key, columns }: Declaration): TableShape {

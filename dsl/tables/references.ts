@@ -47,3 +47,12 @@ export class DeclaredNames {
     return this.byEnding.get(key)?.find(({ value }) => nameKey(String(value)) === key);
   }
 }
+
+/** The last dot outside back-quotes. */
+const TABLE_AND_COLUMN = /^(.+)\.((?:\s*`(?:[^`]|``)+`\s*)|[^.`]+)$/s;
+
+/** The two halves of a `references` value. */
+export function splitReference(text: string): { table: string; column: string } | undefined {
+  const [, table, column] = text.match(TABLE_AND_COLUMN) ?? [];
+  return table && nameParts(table).length > 0 ? { table, column } : undefined;
+}

@@ -5,11 +5,11 @@ import type { TestTypeName } from "../model/schema.ts";
 import { testTypeOf } from "../resolve/validate.ts";
 import { nearMiss, quoted } from "../source/diagnostic.ts";
 import { isEmpty, isScalar, type Located, type Problems } from "../source/located.ts";
-import { nameKey, nameParts } from "../sql/names.ts";
+import { nameKey } from "../sql/names.ts";
 import type { Parts } from "./assembled.ts";
 import type { Declaration, DeclaredCheck, DeclaredColumn } from "./declaration.ts";
 import { lastPart } from "./names.ts";
-import type { DeclaredNames } from "./references.ts";
+import { type DeclaredNames, splitReference } from "./references.ts";
 
 export interface Rule {
   readonly at: Located;
@@ -112,15 +112,6 @@ function isOn(setting: Located, problems: Problems): boolean {
   const { data, error } = flag.safeParse(setting.value);
   if (error) problems.error(setting, `"${spelling(setting)}" ${error.issues[0].message}.`);
   return data ?? false;
-}
-
-/** The last dot outside back-quotes. */
-const TABLE_AND_COLUMN = /^(.+)\.((?:\s*`(?:[^`]|``)+`\s*)|[^.`]+)$/s;
-
-/** The two halves of a `references` value. */
-export function splitReference(text: string): { table: string; column: string } | undefined {
-  const [, table, column] = text.match(TABLE_AND_COLUMN) ?? [];
-  return table && nameParts(table).length > 0 ? { table, column } : undefined;
 }
 
 function parentOf(references: Located, problems: Problems): ReturnType<typeof splitReference> {

@@ -43,27 +43,16 @@ actions:
 export default flowgroup({
   pipeline: "p",
   flowgroup: "f",
-  variables: {
-    t: "orders",
-  },
+  variables: { t: "orders" },
   actions: [
-    uniqueness({
-      name: "1",
-      source: "\${db}.%{t}",
-      columns: ["no"],
-    }).onViolation("warn"),
+    uniqueness({ name: "1", source: "\${db}.%{t}", columns: ["no"] }).onViolation("warn"),
     customSql({
       name: "q",
       sql: \`SELECT *
 FROM \\\${db}.t
 \`,
-      expectations: [
-        {
-          name: "none",
-          expression: "false",
-        },
-      ],
-    }),
+      expectations: [{ name: "none", expression: "false" }],
+    }).onViolation("warn"),
   ],
 });
 `,
