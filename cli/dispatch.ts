@@ -4,6 +4,7 @@ import { DefinitionError, plural, unknown } from "../dsl/source/diagnostic.ts";
 import { redacted } from "../runner/secrets.ts";
 import { type Command, optionRows, parseArguments, UsageError } from "./arguments.ts";
 import { aligned } from "./terminal.ts";
+import { importUnseen } from "./unseen.ts";
 
 /** Each is the default export of its module in `commands/`. */
 const SUMMARIES: Record<string, string> = {
@@ -53,11 +54,6 @@ export async function loadCommand(name: string): Promise<Command> {
   if (name === "generate") return (await import("./commands/generate.ts")).default;
   if (name === "schema") return (await import("./commands/schema.ts")).default;
   return (await importUnseen<{ default: Command }>(`./commands/${name}.ts`)).default;
-}
-
-/** Deno reads every module behind a literal import at start-up, whether it is needed or not. */
-function importUnseen<Module>(path: string): Promise<Module> {
-  return import(new URL(path, import.meta.url).href);
 }
 
 function isHelp(word: string): boolean {

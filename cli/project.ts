@@ -1,6 +1,7 @@
 // What the commands that read a project share.
 import { DefinitionError, formatDiagnostic, plural } from "../dsl/source/diagnostic.ts";
 import { Problems } from "../dsl/source/located.ts";
+import { checkPipelineSizes } from "../dsl/resolve/pipeline_sizes.ts";
 import type { Resolved } from "../dsl/resolve/resolve.ts";
 import { loadProject, type Project } from "../project/load.ts";
 import { findProject } from "../project/settings.ts";
@@ -45,6 +46,11 @@ export async function openProject(
     if (error instanceof DefinitionError) annotate(root, error.diagnostics);
     throw error;
   }
+}
+
+/** Only what is deployed has these limits. */
+export function checkSizes({ flowgroups, reporting }: Project, problems: Problems): void {
+  checkPipelineSizes(flowgroups, problems, { hasReporting: reporting !== undefined });
 }
 
 /** A line a pipeline, the totals, and what was left out. */

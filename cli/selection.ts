@@ -1,7 +1,7 @@
 // The tests that `--select` and `--exclude` choose.
 import { DefinitionError, quoted, suggestion } from "../dsl/source/diagnostic.ts";
 import type { Project } from "../project/load.ts";
-import type { DeclaredTest } from "../runner/results.ts";
+import { type DeclaredTest, declaredTests } from "../runner/results.ts";
 import type { Given } from "./arguments.ts";
 
 export const SELECTION_OPTIONS = {
@@ -19,9 +19,7 @@ export async function selectTests(
   { flowgroups }: Project,
   { select = [], exclude = [] }: Given<typeof SELECTION_OPTIONS>,
 ): Promise<DeclaredTest[]> {
-  const all = flowgroups.flatMap(({ pipeline, flowgroup, actions, declarations }) =>
-    actions.map((test, index) => ({ pipeline, flowgroup, test, at: declarations[index] }))
-  );
+  const all = declaredTests(flowgroups);
   if (select.length + exclude.length === 0) return all;
 
   const { matcher } = await import("../project/patterns.ts");

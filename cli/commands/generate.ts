@@ -6,7 +6,7 @@ import { flowgroupFile, type GeneratedFile } from "../../generators/lakeflow/flo
 import type { Project } from "../../project/load.ts";
 import { command, type Given } from "../arguments.ts";
 import { type Change, compare, synchronize } from "../output_folder.ts";
-import { DEFAULT_ENV, openProject, printSummary, PROJECT_OPTIONS } from "../project.ts";
+import { checkSizes, DEFAULT_ENV, openProject, printSummary, PROJECT_OPTIONS } from "../project.ts";
 import { findBundle } from "../surroundings.ts";
 import { printable } from "../terminal.ts";
 
@@ -21,7 +21,7 @@ const OPTIONS = {
 export default command({ options: OPTIONS, execute });
 
 async function execute(options: Given<typeof OPTIONS>): Promise<number> {
-  const project = await openProject(options, options["include-tests"] ?? false);
+  const project = await openProject(options, options["include-tests"] ?? false, checkSizes);
   const env = options.env ?? DEFAULT_ENV;
   const { root, flowgroups } = project;
   const files = await filesOf(project, env);

@@ -1,109 +1,118 @@
-import { dirname, join, resolve } from "node:path";
-import { DefinitionError, formatPlace } from "../../dsl/source/diagnostic.ts";
-import type { Engine } from "../../runner/engine.ts";
-import { htmlReport } from "../../runner/reports/html.ts";
-import { jsonReport } from "../../runner/reports/json.ts";
-import { junitReport } from "../../runner/reports/junit.ts";
+import { basename } from "node:path";
+import { DefinitionError } from "../../dsl/source/diagnostic.ts";
+import { jobSummary } from "../../runner/reports/summary.ts";
 import {
   explanationOf,
-  runTests,
+  failsRun,
+  gravestFirst,
+  rulesOf,
+  type Run,
   severityOf,
   tallyOf,
-  type TestResult,
-} from "../../runner/results.ts";
+} from "../../runner/reports/words.ts";
+import type { TestResult } from "../../runner/results.ts";
 import { command, type Given, UsageError } from "../arguments.ts";
-import { Progress } from "../progress.ts";
-import { openProject, PROJECT_OPTIONS } from "../project.ts";
+import { annotate, githubVariable, withoutCommands } from "../github.ts";
+import { DEFAULT_ENV, openProject, PROJECT_OPTIONS } from "../project.ts";
+import {
+  clearFailures,
+  clearReports,
+  reportsOf,
+  writeFailures,
+  writeWhole,
+} from "../report_files.ts";
+import { resultText } from "../result_text.ts";
+import { checkRunningOptions, resultsOf, RUNNING_OPTIONS, subjectOf } from "../run_tests.ts";
 import { SELECTION_OPTIONS, selectTests } from "../selection.ts";
-import { aligned, colored, printable } from "../terminal.ts";
 
-const REPORTS = { json: jsonReport, junit: junitReport, html: htmlReport };
-const MARKS = {
-  pass: colored("green", "✓"),
-  warn: colored("yellow", "!"),
-  fail: colored("red", "✗"),
-  error: colored("red", "?"),
-};
-const CELL_WIDTH = 60;
+const DEFAULT_SAMPLES = "5";
 
 const OPTIONS = {
   ...PROJECT_OPTIONS,
+  strict: { help: "Also fail on a warning, a violated warn, or a test that checked no row." },
   ...SELECTION_OPTIONS,
-  data: { value: "DIR", help: "The sample data. Default: the project's data/." },
-  engine: { choices: ["duckdb", "spark"], help: "What runs the tests. Default: duckdb." },
-  remote: { value: "sc://…", help: "Run on real tables, through this Spark Connect server." },
-  format: { choices: ["text", "json", "junit", "html"], help: "Default: text." },
+  ...RUNNING_OPTIONS,
+  format: {
+    choices: ["text", "json", "junit", "html"],
+    multiple: true,
+    help: "Default: text. May be repeated, each with its --output.",
+  },
   output: {
     short: "o",
     value: "FILE",
-    help: "Write the --format report there, and show the text as well.",
+    multiple: true,
+    help: "Write the report there, and show the text as well.",
   },
+  samples: {
+    value: "N",
+    help: `The violating rows to show for a test. Default: ${DEFAULT_SAMPLES}.`,
+  },
+  failures: { value: "DIR", help: "Write all violating rows there, as CSV." },
   watch: { help: "Start again whenever a file changes." },
 } as const;
 
 export default command({ options: OPTIONS, execute });
 
 async function execute(options: Given<typeof OPTIONS>): Promise<number> {
-  const { format = "text", output, remote } = options;
-  if (output && format === "text") {
-    throw new UsageError("--output needs --format json, junit or html.");
-  }
-  if (remote && !remote.startsWith("sc://")) {
-    throw new UsageError("--remote must start with sc://.");
-  }
-  if (remote && (options.data || options.engine === "duckdb")) {
-    throw new UsageError(
-      "--remote reads real tables on Spark, so it takes neither --data nor --engine duckdb.",
-    );
-  }
+  const startedAt = new Date();
+  const { format = [], output = [], failures, strict = false, env = DEFAULT_ENV } = options;
+  const reports = reportsOf(format, output);
+  clearReports(output);
+  if (failures) clearFailures(failures);
+  checkRunningOptions(options);
+  const samples = countOf(options.samples ?? DEFAULT_SAMPLES);
   const project = await openProject(options, true);
   const tests = await selectTests(project, options);
   if (tests.length === 0) throw new DefinitionError("The project has no test to run.");
-  const engine = await engineFor(options, resolve(options.data ?? join(project.root, "data")));
 
-  const showsText = format === "text" || output !== undefined;
-  const results: TestResult[] = [];
-  {
-    using progress = new Progress(() => `${results.length} of ${tests.length} tests done`);
-    for await (const result of runTests(tests, engine)) {
-      results.push(result);
-      progress.clear();
-      if (showsText) console.log(describe(result));
-    }
+  const showsText = reports.every(({ path }) => path);
+  const whole: TestResult[] = [];
+  for await (const result of resultsOf(project, tests, options, failures ? Infinity : samples)) {
+    whole.push(result);
+    if (showsText) console.log(withoutCommands(resultText(withSamples(result, samples))));
   }
-  if (showsText) console.log(`${tallyOf(results)} · ${(performance.now() / 1000).toFixed(1)}s`);
-  if (format !== "text") {
-    const report = REPORTS[format](results);
-    if (output) {
-      Deno.mkdirSync(dirname(output), { recursive: true });
-      Deno.writeTextFileSync(output, `${report}\n`);
-    } else console.log(report);
+  const results = whole.map((result) => withSamples(result, samples));
+  const seconds = (Date.now() - startedAt.getTime()) / 1000;
+  if (showsText) console.log(`${tallyOf(results)} · ${seconds.toFixed(1)}s`);
+
+  const name = `${basename(project.root)} (${env})`;
+  const run = { results, strict, startedAt, project: name, subject: subjectOf(options) };
+  tellGithub(run, project.root, showsText ? console.log : console.error);
+  for (const { render, path } of reports) {
+    if (path) writeWhole(path, `${render(run)}\n`);
+    else console.log(render(run));
   }
-  return results.map(severityOf).some((severity) => severity === "fail" || severity === "error")
-    ? 1
-    : 0;
+  if (failures) await writeFailures(failures, whole);
+  return results.some((result) => failsRun(result, strict)) ? 1 : 0;
 }
 
-async function engineFor(
-  { engine, remote }: Given<typeof OPTIONS>,
-  dataDir: string,
-): Promise<Engine> {
-  if (remote || engine === "spark") {
-    return (await import("../../runner/spark/engine.ts")).sparkEngine(
-      remote ? { remote } : { dataDir },
-    );
-  }
-  return (await import("../../runner/duckdb/engine.ts")).duckdbEngine(dataDir);
+function countOf(samples: string): number {
+  if (/^\d{1,9}$/.test(samples)) return Number(samples);
+  throw new UsageError("--samples must be a whole number.");
 }
 
-function describe(result: TestResult): string {
-  const { test, status, sample, at } = result;
-  const [summary, ...more] = explanationOf(result).split("\n").map(printable);
-  const label = status === "error" ? "error: " : "";
-  const heading = `${MARKS[severityOf(result)]} ${printable(test.name)}  ${label}${summary}`;
-  if (status === "pass") return heading.trimEnd();
-  const cell = (value: string | null): string =>
-    value && value.length > CELL_WIDTH ? `${value.slice(0, CELL_WIDTH)}…` : value ?? "NULL";
-  const rows = sample ? aligned([sample.columns, ...sample.rows.map((row) => row.map(cell))]) : [];
-  return [heading, ...more, ...rows, `at ${formatPlace(at.places()[0])}`].join("\n    ");
+/** An engine's error may quote a value, so with no samples only its class is kept. */
+function withSamples(result: TestResult, most: number): TestResult {
+  const { sample, error } = result;
+  if (most > 0) {
+    return { ...result, sample: sample && { ...sample, rows: sample.rows.slice(0, most) } };
+  }
+  const withheld = `${
+    error?.match(/^\[[A-Z_.]+\] /)?.[0] ?? ""
+  }Run without --samples 0 to see the cause, which may quote data.`;
+  return { ...result, sample: undefined, error: error && withheld };
+}
+
+function tellGithub(run: Run, root: string, print: typeof console.log): void {
+  if (!githubVariable("GITHUB_ACTIONS")) return;
+  const notable = gravestFirst(run.results).filter((each) => severityOf(each) !== "pass");
+  const annotations = notable.map((result) => ({
+    severity: failsRun(result, run.strict) ? "error" as const : "warning" as const,
+    title: result.test.name,
+    message: [explanationOf(result), ...rulesOf(result)].join("\n"),
+    place: result.at.places()[0],
+  }));
+  annotate(root, annotations, print);
+  const summary = githubVariable("GITHUB_STEP_SUMMARY");
+  if (summary) Deno.writeTextFileSync(summary, jobSummary(run), { append: true });
 }

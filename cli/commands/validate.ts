@@ -3,7 +3,7 @@ import { warnOfMisspeltColumns } from "../../dsl/resolve/misspelt_columns.ts";
 import type { Problems } from "../../dsl/source/located.ts";
 import type { Project } from "../../project/load.ts";
 import { command, type Given } from "../arguments.ts";
-import { openProject, printSummary, PROJECT_OPTIONS } from "../project.ts";
+import { checkSizes, openProject, printSummary, PROJECT_OPTIONS } from "../project.ts";
 
 const OPTIONS = {
   "include-tests": { help: "Validate the tests. Without it they are held back." },
@@ -13,7 +13,11 @@ const OPTIONS = {
 export default command({ options: OPTIONS, execute });
 
 async function execute(options: Given<typeof OPTIONS>): Promise<number> {
-  printSummary(await openProject(options, options["include-tests"] ?? false, readSql), "validated");
+  const check = (project: Project, problems: Problems): Promise<void> => {
+    checkSizes(project, problems);
+    return readSql(project, problems);
+  };
+  printSummary(await openProject(options, options["include-tests"] ?? false, check), "validated");
   return 0;
 }
 

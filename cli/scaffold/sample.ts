@@ -8,13 +8,18 @@ export const SAMPLE: Record<string, string> = {
   "pipelines/orders.yaml": `# yaml-language-server: $schema=../plumbline.schema.json
 pipeline: data_quality
 flowgroup: orders
-actions:
-  - name: order_id_is_unique
-    type: test
-    test_type: uniqueness
-    source: \${catalog}.silver.orders
-    columns: [order_id]
 
+# Declare a table once, and its tests follow.
+tables:
+  - name: \${catalog}.silver.orders
+    key: order_id
+    columns:
+      order_id: bigint
+      customer_id: { type: bigint, required: true }
+      amount: { type: "decimal(12,2)", min: 0 }
+
+# Or write out a test in full.
+actions:
   # data/orders.csv breaks this one on purpose.
   - name: orders_have_a_customer
     type: test
@@ -24,6 +29,14 @@ actions:
     source_columns: [customer_id]
     reference_columns: [customer_id]
     on_violation: warn
+    # "deno task run --cases" shows that the test finds what it should.
+    cases:
+      - name: an order without a customer
+        given: { orders: [{ customer_id: 9 }], customers: [{ customer_id: 1 }] }
+        violations: 1
+      - name: an order with one
+        given: { orders: [{ customer_id: 1 }], customers: [{ customer_id: 1 }] }
+        violations: 0
 `,
 
   "pipelines/customers.ts": `import {

@@ -1,5 +1,6 @@
 import { dirname, join } from "node:path";
 import { filesUnder } from "../../project/files.ts";
+import manifest from "../../deno.json" with { type: "json" };
 import { deepEqual, doesNotMatch, ok } from "../support/assert.ts";
 import { REPOSITORY } from "../support/project.ts";
 
@@ -36,7 +37,7 @@ Deno.test("dsl and generators do no I/O", () => {
   for (
     const { file, code } of modules.filter(({ folder }) => ["dsl", "generators"].includes(folder))
   ) {
-    doesNotMatch(code, /\bDeno\.|"node:|\bfetch\(/, file);
+    doesNotMatch(code, /\bDeno\.|"node:(?!crypto)|\bfetch\(/, file);
   }
 });
 
@@ -45,4 +46,44 @@ Deno.test("each library is imported in one module", () => {
     imports.filter((each) => each.startsWith("npm:"))
   );
   deepEqual(libraries, [...new Set(libraries)]);
+});
+
+/** What a module loads before it runs. */
+function findStaticImports({ file, code }) {
+  return [...code.matchAll(/^(?:import|export) [^;"]*"([^"]+)"( with \{ type: "text" \})?;/gm)]
+    .filter(([, specifier]) => /^\.|^npm:/.test(specifier))
+    .map(([, specifier, isText]) => ({
+      target: specifier.startsWith(".") ? join(dirname(file), specifier) : specifier,
+      isText,
+    }));
+}
+
+const graph = new Map(modules.map((each) => [each.file, findStaticImports(each)]));
+const staticImports = (file) => graph.get(file) ?? [];
+
+function reachedFrom(entry) {
+  const reached = new Set([join(entry)]);
+  for (const file of reached) staticImports(file).forEach(({ target }) => reached.add(target));
+  return [...reached];
+}
+
+Deno.test("no export reaches a text import statically, which JSR refuses", () => {
+  const hasText = (file) => staticImports(file).some(({ isText }) => isText);
+  ok(modules.some(({ file }) => hasText(file)));
+  for (const entry of Object.values(manifest.exports)) {
+    deepEqual(reachedFrom(entry).filter(hasText), [], entry);
+  }
+});
+
+Deno.test("neither the library nor generate loads an engine", () => {
+  for (const entry of ["mod.ts", "cli/main.ts", "cli/commands/generate.ts"]) {
+    doesNotMatch(reachedFrom(entry).join(), /npm:(@duckdb|dax|@polyglot)/, entry);
+  }
+});
+
+Deno.test("no module imports itself by way of others", () => {
+  const circular = modules.map(({ file }) => file).filter((file) =>
+    staticImports(file).some(({ target }) => reachedFrom(target).includes(file))
+  );
+  deepEqual(circular, []);
 });
