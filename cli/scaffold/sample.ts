@@ -39,25 +39,18 @@ actions:
         violations: 0
 `,
 
-  "pipelines/customers.ts": `import {
-  completeness,
-  flowgroup,
-  table,
-  uniqueness,
-} from "${PACKAGE}";
+  "pipelines/customers.ts": `import { column, flowgroup, table } from "${PACKAGE}";
 
-const customers = table<{ customer_id: number; email: string }>(
-  "\${catalog}.silver.customers",
-);
+// The same kind of declaration in TypeScript, where it also gives the row's type.
+const customers = table("\${catalog}.silver.customers", {
+  customer_id: column.bigint().key(),
+  email: column.string().required(),
+});
 
 export default flowgroup({
   pipeline: "data_quality",
   flowgroup: "customers",
-  actions: [
-    uniqueness({ source: customers, columns: ["customer_id"] }),
-    completeness({ source: customers, requiredColumns: ["email"] })
-      .onViolation("warn"),
-  ],
+  tables: [customers],
 });
 `,
 

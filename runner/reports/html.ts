@@ -17,6 +17,9 @@ import {
 
 export const HTML_START = /^<!doctype html>(\s+<(html|meta) .*)+\s+<title>Plumbline: /;
 
+/** More would bury the other results, so the page then starts without them. */
+const MOST_PASSES_SHOWN = 50;
+
 const LABELS: Record<Severity, string> = {
   fail: "failed",
   error: "error",
@@ -38,8 +41,9 @@ h2 { display: inline; font-size: 1.15rem; margin-right: .5rem }
 h3 { font-size: 1rem }
 nav { position: sticky; top: 0; z-index: 1; background: Canvas; padding: .75rem 0; display: flex; flex-wrap: wrap; gap: .25rem 1.25rem }
 label, summary { cursor: pointer }
-details { display: none; border-top: 1px solid var(--line); padding: .75rem 0 }
-section { display: none; border-left: 4px solid var(--tone); padding: .1rem 1rem; margin: .75rem 0 }
+details { border-top: 1px solid var(--line); padding: .75rem 0 }
+section { border-left: 4px solid var(--tone); padding: .1rem 1rem; margin: .75rem 0 }
+@supports selector(:has(a)) { details, section { display: none } }
 ${FILTERS.join("\n")}
 .fail { --tone: #c62828 } .error { --tone: #7b1fa2 } .warn { --tone: #a15c00 } .empty { --tone: #546e7a } .pass { --tone: #2e7d32 }
 .badge { background: var(--tone); color: #fff; border-radius: 4px; padding: 2px 6px; font-size: .75rem; font-weight: bold; text-transform: uppercase; white-space: nowrap }
@@ -53,14 +57,13 @@ th, td { border: 1px solid var(--line); padding: .25rem .6rem; text-align: left 
 
 /** One page that needs no script and no network, by table, with the gravest results first. */
 export function htmlReport({ results, startedAt, project, subject }: Run): string {
-  const tables = Map.groupBy(gravestFirst(results), ({ test }) => tablesOf(test)[0] ?? "Queries");
-  const filters = [...Map.groupBy(gravestFirst(results), severityOf)].map((
-    [severity, { length }],
-  ) =>
-    markup`<label class="${severity}"><input type="checkbox" id="${severity}" checked> ${
-      badge(severity)
-    } ${length}</label>`
-  );
+  const sorted = gravestFirst(results);
+  const tables = Map.groupBy(sorted, ({ test }) => tablesOf(test)[0] ?? "Queries");
+  const filters = [...Map.groupBy(sorted, severityOf)].map(([severity, { length }], index) => {
+    const isShown = severity !== "pass" || index === 0 || length <= MOST_PASSES_SHOWN;
+    const box = markup`<input type="checkbox" id="${severity}"${isShown ? " checked" : ""}>`;
+    return markup`<label class="${severity}">${box} ${badge(severity)} ${length}</label>`;
+  });
   const time = startedAt.toISOString().replace(/T(.{8}).*/, " $1 UTC");
   return markup`<!doctype html>
 <html lang="en">
