@@ -2,8 +2,9 @@
 import { dirname, join } from "node:path";
 import { readYaml } from "../../dsl/source/yaml.ts";
 import { filesUnder } from "../../project/files.ts";
+import { plumbline, Project } from "../cli/in_process.ts";
 import { equal, ok } from "../support/assert.ts";
-import { group, Project, REPOSITORY, succeeded, task, unique } from "../support/project.ts";
+import { group, REPOSITORY, succeeded, unique } from "../support/project.ts";
 
 const pages = ["README.md", ...filesUnder(REPOSITORY, "docs")]
   .map((file) => ({ file, text: Deno.readTextFileSync(join(REPOSITORY, file)) }));
@@ -20,9 +21,11 @@ function fileFor(example) {
   if (Array.isArray(value)) {
     return { "pipelines/example.yaml": group(value, { flowgroup: "example" }) };
   }
-  if (value.actions) return { "pipelines/example.yaml": example };
+  if (value.actions || value.tables) return { "pipelines/example.yaml": example };
   if (value.global || value.secrets) return { "substitutions/dev.yaml": example };
-  if (value.test_reporting) return { "lhp.yaml": example };
+  if (value.test_reporting || value.plumbline_reporting || value.layout) {
+    return { "lhp.yaml": example };
+  }
   ok(value.resources, `What is this an example of?\n${example}`);
 }
 
@@ -42,9 +45,12 @@ Deno.test("every YAML example generates without a warning", async () => {
 
 Deno.test("the README shows what the example really gives", async () => {
   using output = new Project();
-  succeeded(await task(["generate", "--include-tests", "--output", output.root]));
-  ok(output.read("shop_quality/orders.py").includes(blocks("python", pages[0])[0]));
-  ok(succeeded(await task(["run"])).out.includes(blocks("text", pages[0])[0]));
+  const example = ["--project", join(REPOSITORY, "examples/shop")];
+  succeeded(await plumbline("generate", ...example, "--include-tests", "--output", output.root));
+  const python = Object.values(output.files("")).join("");
+  for (const code of blocks("python", pages[0])) ok(python.includes(code), code);
+  const { out } = succeeded(await plumbline("run", ...example));
+  ok(out.includes(blocks("text", pages[0])[0]), out);
 });
 
 Deno.test("links lead somewhere", () => {
