@@ -1,6 +1,7 @@
 import { fieldTexts, placeIn } from "../../dsl/resolve/field_texts.ts";
 import { warnOfMisspeltColumns } from "../../dsl/resolve/misspelt_columns.ts";
 import type { Problems } from "../../dsl/source/located.ts";
+import { remembering } from "../../dsl/sql/text.ts";
 import type { Project } from "../../project/load.ts";
 import { command, type Given } from "../arguments.ts";
 import { checkSizes, openProject, printSummary, PROJECT_OPTIONS } from "../project.ts";
@@ -27,8 +28,9 @@ async function readSql({ flowgroups }: Project, problems: Problems): Promise<voi
   const fields = fieldTexts(flowgroups, "sql");
   if (fields.length === 0) return;
   const { syntaxProblem } = await import("../../runner/spark_sql/syntax.ts");
+  const parse = remembering(syntaxProblem);
   for (const field of fields) {
-    const problem = syntaxProblem(field.text, field.path[0] === "sql" ? "query" : "condition");
+    const problem = parse(field.text, field.path[0] === "sql" ? "query" : "condition");
     if (!problem) continue;
     const message = `Spark cannot parse this SQL. ${problem.message.replace(/\.?$/, ".")}`;
     problems.warn(placeIn(field, problem.offset), message);

@@ -23,6 +23,6 @@ export function tooDeepAt(text: string, limit: number): number | undefined {
       for (const dash of mark.slice(0, 10 * limit).matchAll(/\S/g)) indentTo(dash.index);
       indentTo(mark.length);
     }
-    if (indents.length + brackets > limit + 1) return index;
+    if (indents.length + brackets > limit) return index;
   }
 }

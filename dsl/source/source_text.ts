@@ -5,7 +5,7 @@ import { descend, holdsAnchor, type Outline, slipsIn } from "./outline.ts";
 
 export class SourceText {
   private documents?: Outline[];
-  private lineStarts?: number[];
+  private readonly lineStarts = [0];
 
   /** `readOutlines` parses the text a second time, so it runs only when it must. */
   constructor(
@@ -44,10 +44,12 @@ export class SourceText {
   }
 
   placeAt(offset: number): Place {
-    const starts = this.lineStarts ??= [
-      0,
-      ...this.text.matchAll(/\r\n?|\n/g).map((match) => match.index + match[0].length),
-    ];
+    const starts = this.lineStarts;
+    if (starts.length === 1) {
+      for (const lineBreak = /\r\n?|\n/g; lineBreak.test(this.text);) {
+        starts.push(lineBreak.lastIndex);
+      }
+    }
     let [line, end] = [0, starts.length];
     while (end - line > 1) {
       const middle = (line + end) >> 1;

@@ -12,36 +12,35 @@ export interface Lexeme {
   readonly end: number;
 }
 
-const LETTER = String.raw`[\w\p{L}\p{M}]`;
-
-const PATTERNS: Readonly<Record<Lexeme["kind"], string>> = {
-  string: String
-    .raw`[rR](?:'[^']*'|"[^"]*")|(?:'[^'\\]*(?:\\.[^'\\]*)*')+|(?:"[^"\\]*(?:\\.[^"\\]*)*")+`,
-  quotedName: "(?:`[^`]*`)+",
-  comment: String.raw`--[^\r\n]*(?:(?<=\\)\n[^\r\n]*)*|/\*`,
-  unclosed: "['\"`].*",
-  number: String
-    .raw`(?:\d+\.?\d*|(?<![\w\x60)\]])\.\d+)(?:[eE][+-]?\d+)?(?:[lsyfdLSYFD]|[bB][dD])?(?!\w)`,
-  word: `${LETTER}+`,
-  symbol: String.raw`<=>|>>>|[<>!=]=|<>|![<>]|<<|>>|\|[|>]|::|[-=]>|\S`,
-};
-
-const KINDS = Object.keys(PATTERNS) as Lexeme["kind"][];
-const LEXEME = new RegExp(KINDS.map((kind) => `(${PATTERNS[kind]})`).join("|"), "gsu");
+const LEXEME = new RegExp(
+  [
+    /[rR](?:'[^']*'|"[^"]*")|(?:'[^'\\]*(?:\\.[^'\\]*)*')+|(?:"[^"\\]*(?:\\.[^"\\]*)*")+/,
+    /(?:`[^`]*`)+/,
+    /--[^\r\n]*(?:(?<=\\)\n[^\r\n]*)*|\/\*/,
+    /['"`].*/,
+    /(?:\d+\.?\d*|(?<![\w`)\]])\.\d+)(?:[eE][+-]?\d+)?(?:[lsyfdLSYFD]|[bB][dD])?(?!\w)/,
+    // Letters of any script. `\p{L}` would take a millisecond to compile.
+    /[\w\xaa-\u1fff\u3040-\ufefe\uff10-\uffff]+/,
+    /<=>|>>>|[<>!=]=|<>|![<>]|<<|>>|\|[|>]|::|[-=]>|\S/,
+  ].map(({ source }) => `(${source})`).join("|"),
+  "gs",
+);
+/** What each group of `LEXEME` matches. */
+const KINDS = ["string", "quotedName", "comment", "unclosed", "number", "word", "symbol"] as const;
 
 /** Everything in `sql` but its white space, in order. Any text is accepted. */
 export function lexemesOf(sql: string): Lexeme[] {
   const lexemes: Lexeme[] = [];
   LEXEME.lastIndex = 0;
   for (let match; (match = LEXEME.exec(sql));) {
-    let kind = KINDS[match.indexOf(match[0], 1) - 1];
-    if (match[0] === "/*") {
+    let [text, kind] = [match[0], KINDS[match.indexOf(match[0], 1) - 1]];
+    if (text === "/*") {
       const end = commentEnd(sql, match.index);
       if (end === undefined) kind = "unclosed";
+      text = sql.slice(match.index, end);
       LEXEME.lastIndex = end ?? sql.length;
     }
-    const [start, end] = [match.index, LEXEME.lastIndex];
-    lexemes.push({ kind, text: sql.slice(start, end), start, end });
+    lexemes.push({ kind, text, start: match.index, end: LEXEME.lastIndex });
   }
   return lexemes;
 }

@@ -3,8 +3,23 @@ import { sqlFault, type SqlKind } from "./faults.ts";
 import { codeOf, lexemesOf, replaceLexemes } from "./lexer.ts";
 
 /** The words of {@link sqlFault}, for a schema, which knows of no place within a value. */
-export function sqlProblem(sql: string, kind: SqlKind): string | undefined {
-  return sqlFault(sql, kind)?.message;
+export const sqlProblem: (sql: string, kind: SqlKind) => string | undefined = remembering(
+  (sql, kind) => sqlFault(sql, kind)?.message,
+);
+
+const MAX_REMEMBERED = 1000;
+
+/** `read` with its latest answers kept, since templates repeat one text in many tests. */
+export function remembering<T>(
+  read: (sql: string, kind: SqlKind) => T,
+): (sql: string, kind: SqlKind) => T {
+  const answers = { query: new Map<string, T>(), condition: new Map<string, T>() };
+  return (sql, kind) => {
+    const known = answers[kind];
+    if (known.size > MAX_REMEMBERED) known.clear();
+    if (!known.has(sql)) known.set(sql, read(sql, kind));
+    return known.get(sql)!;
+  };
 }
 
 export function hasSubquery(sql: string): boolean {
