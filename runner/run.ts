@@ -28,13 +28,8 @@ import { Located } from "../dsl/source/located.ts";
 import { runCases } from "./cases/cases.ts";
 import { atTime, instantOf } from "./clock.ts";
 import { duckdbSession } from "./duckdb/session.ts";
-import {
-  type DeclaredTest,
-  explanationOf,
-  runTests,
-  severityOf,
-  type TestResult,
-} from "./results.ts";
+import { explanationOf, severityOf } from "./reports/words.ts";
+import { type DeclaredTest, runTests, type TestResult } from "./results.ts";
 import { openSampleTables } from "./samples/sample_tables.ts";
 
 /** What to run the tests on: `data`, `cases`, or both. */
@@ -57,13 +52,13 @@ export interface RunResult {
   readonly flowgroup: string;
   /** The test's name. A case's follows after a colon. */
   readonly name: string;
-  /** `warn` is a violation that would not stop a pipeline. */
-  readonly status: "pass" | "warn" | "fail" | "error";
+  /** `empty` is a pass that checked no row. `warn` is a violation that would stop no pipeline. */
+  readonly status: "pass" | "empty" | "warn" | "fail" | "error";
   /** How many violations were found. Null after an error. */
   readonly violations: number | null;
   /** How many rows were checked, where that is known. */
   readonly checked: number | null;
-  /** What happened. Empty for a clean pass. */
+  /** What happened. */
   readonly message: string;
   /** A few of the violating rows, with each value as text. */
   readonly sample: readonly Readonly<Record<string, string | null>>[];

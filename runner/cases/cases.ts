@@ -39,7 +39,8 @@ export async function* runCases(
     throw new DefinitionError('There is no case to run. Give a test "cases".');
   }
   const shapes = flowgroups.flatMap(({ tables }) => tables ?? []);
-  using given = new GivenTables(await openDatabase([]), shapes);
+  using database = await openDatabase([]);
+  const given = new GivenTables(database, shapes);
   await using engine = await open(given);
 
   for (const declared of tests) {
@@ -143,7 +144,6 @@ class GivenTables implements SampleTables {
     if (file) throw new Error(`The case gives ${file.name}, which the test does not read.`);
   }
 
-  [Symbol.dispose](): void {
-    this.database[Symbol.dispose]();
-  }
+  /** The database is the caller's. */
+  [Symbol.dispose](): void {}
 }

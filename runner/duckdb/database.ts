@@ -100,7 +100,7 @@ export async function openDatabase(
 
 /** DuckDB goes on to quote our SQL and suggest its own options, which are no help to a user. */
 function plainMessage({ message }: Error): string {
-  return message.replace(/^[\w ]+ Error: /, "")
+  return message.replace(/^[\w ]+ Error: |(?<=JSON) in file ".*?"/g, "")
     .split(/\n+(?:LINE \d|Possible |The search space|Use "SET|Either add)|\s*Try auto-detecting/)[0]
     .trim().replace(/\s*\n\s*/g, "; ");
 }

@@ -12,7 +12,7 @@ import { parseType } from "../spark_sql/parser/queries.ts";
 export type Definitions = readonly Pick<Flowgroup, "actions" | "tables">[];
 
 /**
- * A `label` is joined on or matched, so `1.10` is not `1.1`. A `key` is told apart from the
+ * A `label` is joined on or matched, so `1.10` is not `1.1`, unless it is a measure too. A `key` is told apart from the
  * column's other values. A `measure` is ordered or computed with.
  */
 export type Use = "label" | "key" | "measure";
@@ -32,7 +32,7 @@ const USE_OF_FIELDS: Partial<Record<DataTest["test_type"], Use>> = {
 };
 
 const OPERATOR = /^([<>]=?|[-+*/%]|between)$/i;
-const COMPUTATION = /^(sum|avg|min|max|abs|round|greatest|least|coalesce)$/i;
+const COMPUTATION = /^(sum|avg|min|max|abs|round|greatest|least)$/i;
 
 export function usesIn(tests: readonly DataTest[]): Uses {
   const uses = new Map<string, Set<Use>>();

@@ -15,7 +15,7 @@ import {
 /** How a file writes numbers: what starts a fraction, and what may stand between thousands. */
 export interface Notation {
   readonly mark: "." | ",";
-  readonly group?: "." | ",";
+  readonly group?: string;
 }
 
 export const PLAIN: Notation = { mark: "." };
@@ -36,7 +36,7 @@ export function attempted(value: string, type: SqlType, notation = PLAIN): strin
 }
 
 function plainNumber(value: string, { mark, group }: Notation): string {
-  const ungrouped = group ? `replace(${value}, '${group}', '')` : value;
+  const ungrouped = group ? `replace(${value}, ${text(group)}, '')` : value;
   return mark === "," ? `replace(${ungrouped}, ',', '.')` : ungrouped;
 }
 
@@ -109,7 +109,7 @@ export function converted(value: string, type: SqlType, conversion: Conversion):
 function adviceOn(type: SqlType, { mark }: Notation): string {
   if (isIntegral(type)) return "";
   if (isNumber(type)) return `. Write a number that it can hold, such as 1234${mark}5`;
-  if (type === "date") return ". Write a date as 2024-02-29";
+  if (type === "date") return ". Write a date as 2024-02-29, which has only one meaning";
   return String(type).startsWith("timestamp") ? ". Write a time as 2024-02-29 10:30:00" : "";
 }
 

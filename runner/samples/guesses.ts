@@ -21,7 +21,7 @@ const TOO_LONG = String.raw`^[^eE]*[1-9]([.,]?\d){17}`;
 function formOf(type: SqlType, { uses, notation = PLAIN, written }: Hints): string {
   const mark = `[${notation.mark}]`;
   // Pandas writes the whole numbers of a column with a gap as 1.0.
-  const isLabel = uses.has("label") && !written;
+  const isLabel = uses.has("label") && !uses.has("measure") && !written;
   if (isDecimal(type)) {
     if (type.scale === 0) return `-?(${INTEGER})`;
     const groups = notation.group ? String.raw`|[1-9]\d{0,2}([${notation.group}]\d{3})+` : "";
@@ -57,6 +57,11 @@ export function guessType(values: readonly string[], hints: Hints): SqlType {
     [...hints.written === "quoted" ? [] : unquoted, "date" as const, "timestamp" as const]
       .find(fitsAll) ?? "string";
   return keepsSpellings(type, hints) && hasTwoSpellings(values) ? "string" : type;
+}
+
+/** The type of a column that held only this value. */
+export function typeOfOne(value: string, notation?: Notation): SqlType {
+  return guessType([value], { uses: new Set(), notation });
 }
 
 /** Whether the value of SQL `value` would have left the guess as it is. */

@@ -1,11 +1,11 @@
 // JSON: an array of objects, or one object after another.
 
 import { identifier, text } from "../duckdb/sql.ts";
-import type { Field, SqlType } from "../duckdb/types.ts";
+import type { SqlType } from "../duckdb/types.ts";
 import { converted, elementsOf, memberOf } from "./conversions.ts";
-import { checkNames, type Reading, type Source } from "./reading.ts";
+import { checkNames, type Column, type Reading, type Source } from "./reading.ts";
 import { literalPath } from "./sample_files.ts";
-import { guessTypes, HEAD_ROWS, type TextRow } from "./text_columns.ts";
+import { HEAD_ROWS, type TextColumn, type TextRow, typedColumns } from "./text_columns.ts";
 
 /** What `json_group_structure` finds: a type's name, or an array or object of such. */
 type Shape = string | Shape[] | { [key: string]: Shape };
@@ -15,6 +15,7 @@ interface Member {
   readonly name: string;
   readonly shape: Shape;
   readonly value: string;
+  readonly declared?: SqlType;
 }
 
 /** Everything up to the next number outside a string, and that number. */
@@ -51,48 +52,49 @@ export async function readJson(source: Source): Promise<Reading> {
   await database.query(`CREATE OR REPLACE TABLE ${staging} AS
     SELECT unnest(json_transform(${exact}::JSON -> 0, ${text(asText)})) FROM ${staging}`);
 
-  const members = names.map((name) => ({ name, shape: shape[name], value: identifier(name) }));
-  const typeOf = (name: string): SqlType | undefined => declared.get(name.toLowerCase())?.type;
-  const guessed = await fieldsOf(members.filter(({ name }) => !typeOf(name)), staging, source);
-  const columns = members.map(({ name, value }) => {
-    const type = typeOf(name) ?? guessed.find((field) => field.name === name)!.type;
-    return { name, type, value: converted(value, type, { declaredFor: typeOf(name) && name }) };
+  const members = names.map((name): Member => {
+    const type = declared.get(name.toLowerCase())?.type;
+    return { name, shape: shape[name], value: identifier(name), declared: type };
   });
-  return { from: staging, columns };
+  return { from: staging, columns: await columnsOf(members, staging, source) };
 }
 
-async function fieldsOf(
+async function columnsOf(
   members: readonly Member[],
-  rows: string,
+  from: string,
   source: Source,
-): Promise<Field[]> {
-  const scalars = members.filter(({ shape }) => typeof shape === "string");
-  const columns = scalars.map(({ name, shape, value }) => {
-    // "JSON" stands for a mix of kinds.
-    const written = shape === "VARCHAR" || shape === "JSON" ? "quoted" : "unquoted";
-    return { value, hints: { uses: source.uses(name), written } } as const;
-  });
-  const { rows: head } = await source.database.query<TextRow>(
-    `SELECT ${[...scalars.map(({ value }) => value), "NULL"]} FROM ${rows} LIMIT ${HEAD_ROWS}`,
+): Promise<Column[]> {
+  const plain = members.filter(({ shape, declared }) => declared || typeof shape === "string");
+  const { rows } = await source.database.query<TextRow>(
+    `SELECT ${[...plain.map(({ value }) => value), "NULL"]} FROM ${from} LIMIT ${HEAD_ROWS}`,
   );
-  const types = await guessTypes(rows, columns, head, source.database);
-  return await Array.fromAsync(members, async (member) => ({
-    name: member.name,
-    type: types[scalars.indexOf(member)] ?? await nestedType(member, rows, source),
+  const texts = plain.map((member, i): TextColumn => ({
+    ...member,
+    head: rows.map((row) => row[i]),
+    // "JSON" stands for a mix of kinds.
+    written: member.shape === "VARCHAR" || member.shape === "JSON" ? "quoted" : "unquoted",
   }));
+  const typed = await typedColumns(texts, from, source);
+  return await Array.fromAsync(members, async (member) => {
+    if (plain.includes(member)) return typed[plain.indexOf(member)];
+    // Uses go by the names of columns, not of what is nested in them.
+    const type = await nestedType(member, from, { ...source, uses: () => new Set() });
+    return { name: member.name, type, value: converted(member.value, type, {}) };
+  });
 }
 
 async function nestedType(
   { name, shape, value }: Member,
-  rows: string,
+  from: string,
   source: Source,
 ): Promise<SqlType> {
   if (Array.isArray(shape)) {
-    const elements = `(SELECT unnest(${elementsOf(value)}) AS v FROM ${rows})`;
-    const [{ type }] = await fieldsOf([{ name, shape: shape[0], value: "v" }], elements, source);
+    const elements = `(SELECT unnest(${elementsOf(value)}) AS v FROM ${from})`;
+    const [{ type }] = await columnsOf([{ name, shape: shape[0], value: "v" }], elements, source);
     return { kind: "array", element: type };
   }
   const members = Object.entries(shape)
     .map(([name, shape]) => ({ name, shape, value: memberOf(value, name) }));
-  return { kind: "struct", fields: await fieldsOf(members, rows, source) };
+  const columns = await columnsOf(members, from, source);
+  return { kind: "struct", fields: columns.map(({ name, type }) => ({ name, type })) };
 }

@@ -2,7 +2,7 @@
 import { relative } from "node:path";
 import { DECIMAL_DIGITS } from "../../dsl/model/bounds.ts";
 import { decimal, type SqlType } from "../duckdb/types.ts";
-import { guessType } from "./guesses.ts";
+import { typeOfOne } from "./guesses.ts";
 import type { SampleFile } from "./sample_files.ts";
 
 export interface Partition {
@@ -51,7 +51,7 @@ function kindOf(written: string): string {
   const value = written.replace(/%3A/gi, ":").replace(/(?<=^\d{4}-\d\d-\d\d)%20/, " ");
   const [kind = "string"] = Object.entries(KINDS).find(([, form]) => form.test(value)) ?? [];
   if (kind === "date" || kind === "timestamp") {
-    return guessType([value], { uses: new Set() }) as string;
+    return typeOfOne(value) as string;
   }
   if (kind !== "whole") return kind;
   const fits = (bits: number): boolean => BigInt.asIntN(bits, BigInt(value)) === BigInt(value);

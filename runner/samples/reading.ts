@@ -16,11 +16,15 @@ export interface Source {
   warn(message: string): void;
 }
 
+export interface Column extends Field {
+  /** As SQL. */
+  readonly value: string;
+}
+
 export interface Reading {
   /** What follows FROM. */
   readonly from: string;
-  /** Each with its value, as SQL. */
-  readonly columns: readonly (Field & { readonly value: string })[];
+  readonly columns: readonly Column[];
   /** Given the same path, Spark finds the same types and values. */
   readonly suitsSpark?: boolean;
 }

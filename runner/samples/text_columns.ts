@@ -1,8 +1,11 @@
-// Guesses the types of columns of text that are in the database.
-import type { Database } from "../duckdb/database.ts";
+// Gives types to columns of text that are in the database.
+import { quoted } from "../../dsl/source/diagnostic.ts";
 import { text } from "../duckdb/sql.ts";
-import type { SqlType } from "../duckdb/types.ts";
-import { fitsGuess, guessType, type Hints, keepsSpellings, PADDING } from "./guesses.ts";
+import { isMoment, type SqlType } from "../duckdb/types.ts";
+import { converted, DAY, type Notation } from "./conversions.ts";
+import { fitsGuess, guessType, type Hints, keepsSpellings, PADDING, typeOfOne } from "./guesses.ts";
+import { respeltDates } from "./local_dates.ts";
+import type { Column, Source } from "./reading.ts";
 
 /** How many rows the first guess rests on. */
 export const HEAD_ROWS = 1000;
@@ -10,33 +13,55 @@ export const HEAD_ROWS = 1000;
 export type TextRow = readonly (string | null)[];
 
 export interface TextColumn {
+  readonly name: string;
   /** Its value, as SQL. */
   readonly value: string;
-  readonly hints: Hints;
+  /** Its values in the first `HEAD_ROWS` rows. */
+  readonly head: TextRow;
+  readonly declared?: SqlType;
+  readonly notation?: Notation;
+  readonly written?: Hints["written"];
 }
 
-/**
- * Guesses from `head`, the first rows of `columns`. One pass over `source` then looks for a value
- * against each guess, and only a column that has one is guessed again.
- */
-export async function guessTypes(
-  source: string,
-  columns: readonly TextColumn[],
-  head: readonly TextRow[],
-  database: Database,
-): Promise<SqlType[]> {
-  const guesses = columns.map((column, i) => {
-    const seen = head.map((row) => row[i]).filter((value) => value !== null);
-    return { ...column, seen, type: guessType(seen, column.hints) };
-  });
-  if (head.length < HEAD_ROWS) return guesses.map(({ type }) => type);
+interface Guess extends TextColumn {
+  readonly hints: Hints;
+  /** The values that the guess rests on. */
+  readonly seen: string[];
+  type: SqlType;
+}
 
+/** `from` holds the columns' rows. */
+export async function typedColumns(
+  columns: readonly TextColumn[],
+  from: string,
+  source: Source,
+): Promise<Column[]> {
+  const guesses = columns.map((column): Guess => {
+    const { name, head, declared, notation, written } = column;
+    const hints = { uses: source.uses(name), notation, written };
+    const seen = head.filter((value) => value !== null);
+    return { ...column, hints, seen, type: declared ?? guessType(seen, hints) };
+  });
+  await revise(
+    guesses.filter(({ head, declared }) => !declared && head.length === HEAD_ROWS),
+    from,
+    source,
+  );
+  return await Array.fromAsync(guesses, (guess) => settle(guess, from, source));
+}
+
+/** One pass looks for a value against each guess. Only a column that has one is guessed again. */
+async function revise(
+  guesses: readonly Guess[],
+  from: string,
+  { database }: Source,
+): Promise<void> {
   let open = guesses.filter(({ type }) => type !== "string");
   while (open.length > 0) {
     const searches = open.map(({ value, type, hints }) =>
       `arg_max(${value}, strlen(${value})) FILTER (NOT (${fitsGuess(value, type, hints)}))`
     );
-    const { rows: [misfits] } = await database.query<TextRow>(`SELECT ${searches} FROM ${source}`);
+    const { rows: [misfits] } = await database.query<TextRow>(`SELECT ${searches} FROM ${from}`);
     open = open.filter((guess, i) => {
       if (misfits[i] === null) return false;
       const isKnown = guess.seen.includes(misfits[i]);
@@ -47,9 +72,32 @@ export async function guessTypes(
   }
   for (const guess of guesses.filter(({ type, hints }) => keepsSpellings(type, hints))) {
     const { rows } = await database.query(`
-      SELECT 1 FROM (SELECT DISTINCT ${guess.value} AS v FROM ${source})
+      SELECT 1 FROM (SELECT DISTINCT ${guess.value} AS v FROM ${from})
       GROUP BY regexp_replace(v, ${text(PADDING)}, '\\1\\2') HAVING count(*) > 1 LIMIT 1`);
     if (rows.length > 0) guess.type = "string";
   }
-  return guesses.map(({ type }) => type);
+}
+
+async function settle(guess: Guess, from: string, source: Source): Promise<Column> {
+  const { name, declared, notation, hints, seen } = guess;
+  let { type, value } = guess;
+  const isDoubtful = !declared && type === "string" && hints.uses.has("measure") &&
+    seen.filter((value) => /^\P{L}*\p{N}|^\w{3} \d/u.test(value)).length * 2 > seen.length;
+
+  // Elsewhere, text such as 31/01/2024 may be just what a test means to parse.
+  if ((isDoubtful || declared && isMoment(declared)) && !RegExp(DAY).test(seen[0])) {
+    const dates = await respeltDates(value, from, source.database);
+    if (dates) [value, type] = [dates.value, declared ?? (dates.hasTimes ? "timestamp" : "date")];
+  }
+  if (isDoubtful && type === "string") {
+    const odd = seen.find((value) => typeOfOne(value, notation) === "string");
+    const cause = odd === undefined
+      ? "its values are not all written alike"
+      : `${quoted(odd)} is no plain number or date, or could be two`;
+    source.warn(
+      `tests compare the column ${quoted(name)} as text, since ${cause}. ` +
+        "Declare its type, and write numbers as 1234.5 and dates as 2024-02-29",
+    );
+  }
+  return { name, type, value: converted(value, type, { notation, declaredFor: declared && name }) };
 }

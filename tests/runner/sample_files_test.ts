@@ -96,7 +96,26 @@ Deno.test("the tests' use of a column settles whether 1.10 is 1.1", async () => 
     day: "string",
   });
   equal(data.warnings.length, 1);
-  match(data.warnings[0], /t\.csv, the column "day" is read as text, since "01\/02\/2024"/);
+  match(data.warnings[0], /t\.csv, tests compare the column "day" as text, since "01\/02\/2024"/);
+});
+
+Deno.test("a spreadsheet's dates are dates where one is wanted, if their order is clear", async () => {
+  using data = await samplesOf(
+    {
+      "t.csv": `a,b,c,d,raw
+01/02/2024,2/1/2024 1:30 PM,01.02.2024,1 Feb 2024,01/02/2024
+13/02/2024,2/13/2024,,,13/02/2024`,
+    },
+    "tables: [{name: t, columns: {a: date, b: timestamp, c: date, d: {min: 2024-01-01}}}]",
+  );
+  deepEqual((await data.rows("SELECT * FROM t"))[0], [
+    "2024-02-01",
+    "2024-02-01 13:30:00",
+    "2024-02-01",
+    "2024-02-01",
+    "01/02/2024",
+  ]);
+  deepEqual(data.warnings, []);
 });
 
 Deno.test("a file as people save it gives the rows of a clean one", async () => {
@@ -106,6 +125,7 @@ Deno.test("a file as people save it gives the rows of a clean one", async () => 
     "databricks.csv": 'id,amount,note\n1,1234.5,"a ""b"", c"\n2,0.5,null\n',
     "quoted.csv": '\uFEFF"id";"amount";"note"\r\n"1";"1234.5";"a ""b"", c"\r\n"2";"0.5";""\r\n',
     "german.csv": 'id;amount;note\n1;1.234,5;"a ""b"", c"\n2;0,5;\n',
+    "french.csv": 'id;amount;note\n1;1\u202f234,5;"a ""b"", c"\n2;0,5;\n',
     "grouped.csv": 'id,amount,note\n1,"1,234.5","a ""b"", c"\n2,0.5,\n',
     "pipes.csv": 'id|amount|note\n1|1234.5|"a ""b"", c"\n2|0.5|NULL',
     "tabs.tsv": 'id\tamount\tnote\n1\t1234,5\ta "b", c\n2\t0,5\t\n',
