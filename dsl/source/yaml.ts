@@ -119,7 +119,23 @@ function parseLeniently(text: string): { events: yaml.Event[]; accepted: string 
 }
 
 export function writeYaml(documents: readonly unknown[]): string {
-  return documents.map((value) => yaml.dump(value, { lineWidth: -1, noRefs: true })).join("---\n");
+  const transform = (parsed: yaml.Document[]): void =>
+    yaml.visit(parsed, (node, { depth }) => {
+      const isInline = node.kind === "sequence" || node.kind === "mapping" && depth >= 4;
+      if (isInline && inlineWidth(node) <= 80) node.style = yaml.COLLECTION_STYLE.FLOW;
+    });
+  const options = { lineWidth: -1, noRefs: true, transform };
+  return documents.map((value) => yaml.dump(value, options)).join("---\n");
+}
+
+/** People keep a list of scalars on one line, and so a column's rules or a row. */
+function inlineWidth(node: yaml.Node, parent?: yaml.Node): number {
+  if (node.kind === "scalar") return node.value.includes("\n") ? Infinity : node.value.length + 2;
+  if (node.kind === "alias" || parent && node.kind === "mapping") return Infinity;
+  const children = node.kind === "sequence"
+    ? node.items
+    : node.items.flatMap(({ key, value }) => [key, value]);
+  return children.reduce((width, child) => width + inlineWidth(child, node), 0);
 }
 
 function syntaxHint({ reason }: yaml.YAMLException, { excerpt = "" }: Place, text: string): string {

@@ -1,7 +1,7 @@
 import { deepEqual, equal, match } from "../support/assert.ts";
 import { group, Project, succeeded, unique } from "../support/project.ts";
 
-const IMPORT = 'import { flowgroup, range, uniqueness, freshness } from "@plumbline/plumbline";\n';
+const IMPORT = 'import { flowgroup, range, sqlValue, uniqueness } from "@plumbline/plumbline";\n';
 
 Deno.test("YAML and TypeScript mix, share tokens and give the same Python", async () => {
   using project = new Project({
@@ -28,7 +28,7 @@ export default flowgroup({ pipeline: "p", flowgroup: "f", actions: [
 ] });`,
     "pipelines/b.ts": "export const tests = [];",
     "pipelines/c.ts": "\nconst = 1;",
-    "pipelines/d.ts": `${IMPORT}\nfreshness({ source: "t", column: "x", maxAge: "soon" });`,
+    "pipelines/d.ts": `${IMPORT}\nsqlValue(null);`,
     "pipelines/e.ts": '\n\nimport "./absent.ts";',
     "pipelines/f.ts": `${IMPORT}export default uniqueness({ source: "t", columns: ["x"] });`,
   });
@@ -41,7 +41,7 @@ export default flowgroup({ pipeline: "p", flowgroup: "f", actions: [
   match(err, /^pipelines\/a.ts:5:3: error: Unknown token/m);
   match(err, /^pipelines\/b.ts:1:1: error: Add "export default/m);
   match(err, /^pipelines\/c.ts:2:7: error/m);
-  match(err, /^pipelines\/d.ts:3:1: error: "maxAge"/m);
+  match(err, /^pipelines\/d.ts:3:1: error: "null" is not text/m);
   match(err, /^pipelines\/e.ts:3:8: error: .*absent.ts/m);
   match(err, /^pipelines\/f.ts:1:1: error: Add "export default/m);
 });
