@@ -4,6 +4,7 @@ import type { SampleTables } from "../runner/samples/sample_tables.ts";
 import { credentialsIn } from "../runner/secrets.ts";
 import type { Session } from "../runner/session.ts";
 import { type Given, UsageError } from "./arguments.ts";
+import { importUnseen } from "./unseen.ts";
 
 export const ENGINE_OPTIONS = {
   data: { value: "DIR", help: "The sample data. Default: the project's data/." },
@@ -21,6 +22,15 @@ export const ENGINE_OPTIONS = {
 } as const;
 
 type EngineOptions = Given<typeof ENGINE_OPTIONS>;
+
+const ENGINES = {
+  duckdb: () =>
+    importUnseen<typeof import("../runner/duckdb/session.ts")>("../runner/duckdb/session.ts"),
+  spark: () =>
+    importUnseen<typeof import("../runner/spark/session.ts")>("../runner/spark/session.ts"),
+  warehouse: () =>
+    importUnseen<typeof import("../runner/warehouse/session.ts")>("../runner/warehouse/session.ts"),
+};
 
 const MAX_TIMEOUT = 2 * 24 * 3600;
 
@@ -60,34 +70,42 @@ export function checkEngineOptions(options: EngineOptions): void {
   }
 }
 
-/** `onStatus` is told what the session is waiting for, and `undefined` when the wait is over. */
+/** Is told what a session is waiting for, and `undefined` when the wait is over. */
+type OnStatus = (text: string | undefined) => void;
+
 export async function openSession(
   options: EngineOptions,
-  { openSamples, onStatus = () => {} }: {
-    openSamples(): Promise<SampleTables>;
-    onStatus?(text: string | undefined): void;
-  },
+  { openSamples, onStatus }: { openSamples(): Promise<SampleTables>; onStatus: OnStatus },
 ): Promise<Session> {
-  const { engine, remote, timeout } = options;
-  if (engine === "warehouse") {
-    const { warehouseSession } = await import("../runner/warehouse/session.ts");
-    return warehouseSession({ ...options, timeout: Number(timeout) || undefined, onStatus });
-  }
+  if (!readsSamples(options)) return await openRealSession(options, onStatus);
   await using opened = new AsyncDisposableStack();
-  const target = remote === undefined ? opened.use(await openSamples()) : remote || addressToUse();
-  let session: Session;
-  if (typeof target === "string" || engine === "spark") {
-    onStatus("Waiting for Spark");
-    session = await (await import("../runner/spark/session.ts")).sparkSession(target);
-    onStatus(undefined);
-  } else session = (await import("../runner/duckdb/session.ts")).duckdbSession(target);
-  opened.use(session);
+  const samples = opened.use(await openSamples());
+  const session = opened.use(
+    options.engine === "spark"
+      ? await openSpark(samples, onStatus)
+      : (await ENGINES.duckdb()).duckdbSession(samples),
+  );
   const owned = opened.move();
   return { ...session, [Symbol.asyncDispose]: () => owned.disposeAsync() };
 }
 
-function addressToUse(): string {
-  const address = Deno.env.get("SPARK_REMOTE")?.trim();
-  if (address?.startsWith("sc://")) return address;
+export async function openRealSession(
+  options: EngineOptions,
+  onStatus: OnStatus,
+): Promise<Session> {
+  const { remote, timeout } = options;
+  if (remote === undefined) {
+    const { warehouseSession } = await ENGINES.warehouse();
+    return warehouseSession({ ...options, timeout: Number(timeout) || undefined, onStatus });
+  }
+  const address = remote || Deno.env.get("SPARK_REMOTE")?.trim();
+  if (address?.startsWith("sc://")) return await openSpark(address, onStatus);
   throw new DefinitionError("--remote needs an address in SPARK_REMOTE that starts with sc://.");
+}
+
+async function openSpark(target: SampleTables | string, onStatus: OnStatus): Promise<Session> {
+  onStatus("Waiting for Spark");
+  const session = await (await ENGINES.spark()).sparkSession(target);
+  onStatus(undefined);
+  return session;
 }

@@ -1,5 +1,7 @@
-import { deepEqual, doesNotMatch, equal, match } from "../support/assert.ts";
-import { exec, group, Project, spawn, succeeded, task, unique } from "../support/project.ts";
+import { openSampleTables } from "../../runner/samples/sample_tables.ts";
+import { sparkSession } from "../../runner/spark/session.ts";
+import { deepEqual, doesNotMatch, equal, match, ok, rejects } from "../support/assert.ts";
+import { CLI, exec, group, Project, spawn, succeeded, task, unique } from "../support/project.ts";
 import { ENV, PYTHON } from "./support/python.ts";
 
 const TESTS = {
@@ -20,41 +22,90 @@ function freePort() {
   return listener.addr.port;
 }
 
-Deno.test("--remote runs on the tables of a Spark Connect server", async () => {
+Deno.test("--remote reads a Spark Connect server", async (t) => {
   using project = new Project(TESTS);
   const port = freePort();
   const script = `${import.meta.dirname}/support/connect_server.py`;
   const server = spawn(PYTHON, ["-B", script, String(port)], {
     cwd: project.root,
-    env: ENV,
+    env: { ...ENV, SPARK_CONNECT_AUTHENTICATE_TOKEN: "hunter2" },
     stdin: "piped",
     stderr: "null",
   });
+  async function runAt(address) {
+    const result = await run(project, ["--remote"], { ...ENV, SPARK_REMOTE: address });
+    equal(result.code, 1, result.err);
+    doesNotMatch(result.out + result.err, /hunter/);
+    return result;
+  }
   try {
     for await (const text of server.stdout.pipeThrough(new TextDecoderStream())) {
       if (text.includes("ready")) break;
     }
-    const { code, out, err } = await run(project, ["--remote", `sc://127.0.0.1:${port}`]);
-    equal(code, 1, err);
-    const [repeats, absent, clean] = JSON.parse(out).tests;
-    deepEqual([repeats.violations, repeats.sample.rows.sort()], [1, [["1", "a"], ["1", "b"]]]);
-    match(absent.error, /`silver`.`absent` cannot be found/);
-    equal(clean.status, "pass");
+    await t.step("its tables are checked", async () => {
+      const { out } = await runAt(`sc://localhost:${port}/;token=hunter2`);
+      const [repeats, absent, clean] = JSON.parse(out).tests;
+      deepEqual([repeats.violations, repeats.sample.rows.sort()], [1, [["1", "a"], ["1", "b"]]]);
+      match(absent.error, /`silver`.`absent` cannot be found/);
+      equal(clean.status, "pass");
+    });
+    await t.step("no failure shows the token", async () => {
+      match((await runAt(`sc://localhost:${port}/;token=hunter3`)).err, /refused the credentials/);
+      match((await runAt(`sc://localhost:${port}/;token=hunter2==`)).err, /INVALID_CONNECT_URL/);
+      match((await runAt(`sc://127.0.0.1:${freePort()}/;token=hunter2`)).err, /does not answer/);
+    });
+    await t.step("an argument may give the address", async () => {
+      const { err } = await run(project, ["--remote", `sc://127.0.0.1:${port}`]);
+      match(err, /refused the credentials/);
+    });
   } finally {
     await server.stdin.close();
     await server.status;
   }
 });
 
-Deno.test("an absent server is an error that does not show the token", async () => {
+Deno.test("local Spark finds a query's tables wherever they stand", async () => {
   using project = new Project(TESTS);
-  const { code, err } = await run(project, [
-    "--remote",
-    `sc://127.0.0.1:${freePort()}/;token=hunter2`,
-  ]);
-  equal(code, 1);
-  match(err, /does not answer/);
-  doesNotMatch(err, /hunter2/);
+  using samples = await openSampleTables(project.path("data"));
+  Deno.env.set("PYSPARK_PYTHON", PYTHON);
+  await using session = await sparkSession(samples);
+  const described = (table) =>
+    "SELECT count(*) FROM a.information_schema.columns " +
+    `WHERE table_catalog = 'a' AND table_schema = 'b' AND table_name = '${table}'`;
+  for (
+    const sql of [
+      "SELECT orders.id FROM a.b.orders WHERE '😀' <> '' AND id IN (SELECT id FROM A.B.ORDERS)",
+      "SELECT * FROM (TABLE orders)",
+      "SELECT n FROM orders AS o(n)",
+      "SELECT * FROM b.orders TABLESAMPLE (1 ROWS)",
+      "WITH orders AS (SELECT * FROM orders) SELECT * FROM orders",
+      described("orders"),
+      `SELECT 1 + (${described("absent")})`,
+    ]
+  ) deepEqual((await session.query(sql)).rows, [["1"]], sql);
+  await rejects(session.query("TABLE absent"), /no sample data for the table absent/);
+  await rejects(session.query("TABLE a.information_schema.columns"), /one table at a time/);
+});
+
+Deno.test("Ctrl-C leaves no copy of the sample data", async () => {
+  const sql = "SELECT * FROM orders, range(1000000000000) AS r(n) WHERE sha(string(n)) = ''";
+  using temporary = new Project();
+  using project = new Project({
+    ...TESTS,
+    "pipelines/a.yaml": group([
+      unique("quick"),
+      { name: "endless", type: "test", test_type: "custom_sql", sql },
+    ]),
+  });
+  const args = [...CLI, "run", "--project", project.root, "--engine", "spark"];
+  const child = spawn(Deno.execPath(), args, { env: { ...ENV, TMPDIR: temporary.root } });
+  const { value } = await child.stdout.pipeThrough(new TextDecoderStream()).getReader().read();
+  match(value, /quick/);
+  ok([...Deno.readDirSync(temporary.root)].length > 0);
+  child.kill("SIGINT");
+  equal((await child.status).signal, "SIGINT");
+  await child.stderr.cancel();
+  deepEqual([...Deno.readDirSync(temporary.root)], []);
 });
 
 Deno.test("one sample file cannot stand for two tables of a test", async () => {
