@@ -1,7 +1,14 @@
-// Tests that a table's names and values suggest. Only those that pass on the data are kept.
-import { backQuoted } from "../../dsl/sql/names.ts";
+// Rules that a table's names and values suggest. Only those that pass on the data are kept.
+import { escapeTokens } from "../../dsl/resolve/tokens.ts";
+import { isIntegral, isMoment, sparkType } from "../duckdb/types.ts";
+import {
+  columnDeclaration,
+  columnName,
+  type ColumnRules,
+  type Declaration,
+  typeRule,
+} from "./declarations.ts";
 import type { ColumnProfile, TableProfile } from "./profile.ts";
-import { isIntegral } from "../duckdb/types.ts";
 
 export interface ProfiledTable extends TableProfile {
   /** As a test names it. */
@@ -10,23 +17,21 @@ export interface ProfiledTable extends TableProfile {
   readonly shortName: string;
 }
 
-/** A call of one of the builders. */
-export interface Suggestion {
-  readonly builder: "uniqueness" | "completeness" | "range" | "referentialIntegrity";
-  /** What the test's name says after the table's. */
-  readonly label: string;
-  readonly source: ProfiledTable;
-  readonly reference?: ProfiledTable;
-  readonly options: Readonly<Record<string, string | number | readonly string[]>>;
-}
+const SCALES: readonly (readonly [name: RegExp, min: number, max: number])[] = [
+  [/\b(probability|share|fraction|ratio|rate|discount)\b/, 0, 1],
+  [/\b(percent|percentage|pct)\b/, 0, 100],
+  [/\b(lat|latitude)$/, -90, 90],
+  [/\b(lon|lng|longitude)$/, -180, 180],
+  [/(?<!per )\bmonth$/, 1, 12],
+  [/(?<!per )\bhour$/, 0, 23],
+];
+const MAY_BE_NEGATIVE = /\b(balance|change|delta|diff|margin|offset|profit|temp|temperature)\b/;
+const MAY_BE_AHEAD = /\b(deadline|due|ends?|expected|expir\w+|next|planned|scheduled|to|until)\b/;
+const MEASURE = /\b(amount|count|price|qty|quantity|total|units|value)\b/;
 
-/** A name as tests write it, in back-quotes where it would otherwise be read as something else. */
-export function spelling(name: string): string {
-  return /[.`]|^\s|\s$/.test(name) ? backQuoted(name) : name;
-}
-
-function namesOf(columns: readonly ColumnProfile[]): string[] {
-  return columns.map(({ name }) => spelling(name));
+/** `dueDate` and `DUE_DATE` give "due date". */
+function wordsOf({ name }: ColumnProfile): string {
+  return name.replace(/(?<=[a-z])(?=[A-Z])|_/g, " ").toLowerCase();
 }
 
 function looksLikeKey({ name }: ColumnProfile): boolean {
@@ -37,55 +42,72 @@ function canBeKey({ type, filled }: ColumnProfile): boolean {
   return filled > 0 && (isIntegral(type) || type === "string" || type === "date");
 }
 
-/** A name with a token in it cannot be written as it stands. */
-function testable({ columns }: ProfiledTable): ColumnProfile[] {
-  return columns.filter(({ name }) => !/[$%]\{|\p{Cc}/u.test(name));
-}
-
-/** Possible keys, the likeliest first. An amount that happens never to repeat is none. */
-export function keysOf(source: ProfiledTable): Suggestion[] {
-  const complete = testable(source).filter((each) => canBeKey(each) && each.filled === source.rows);
-  const likely = complete.filter((each) => each === source.columns[0] || looksLikeKey(each));
-  const pairs = likely.slice(0, 4).flatMap((first, i, few) =>
-    few.slice(i + 1).map((second) => [first, second])
+/**
+ * The columns that may be a key alone, the likeliest first, and those that may be part of one.
+ * An amount that happens never to repeat is neither.
+ */
+export function keyCandidatesOf(
+  { rows, columns }: ProfiledTable,
+): { alone: string[]; together: string[] } {
+  const complete = columns.filter(({ filled }) => rows > 0 && filled === rows);
+  const alone = complete.filter((each) =>
+    canBeKey(each) && (each === columns[0] || looksLikeKey(each)) && each.distinct > rows / 2
   );
-  return [...likely.map((column) => [column]), ...pairs].map((columns) => ({
-    builder: "uniqueness",
-    label: "key",
-    source,
-    options: { columns: namesOf(columns) },
-  }));
+  const together = complete.filter((each) =>
+    isMoment(each.type) || canBeKey(each) && (columns.indexOf(each) < 3 || looksLikeKey(each)) &&
+      !MEASURE.test(wordsOf(each))
+  );
+  const names = (some: ColumnProfile[]): string[] => some.map(({ name }) => columnName(name));
+  return { alone: names(alone), together: names(together.slice(0, 6)) };
 }
 
-export function requiredColumnsOf(source: ProfiledTable): Suggestion[] {
-  const requiredColumns = namesOf(testable(source).filter(({ filled }) => filled === source.rows));
-  if (source.rows === 0 || requiredColumns.length === 0) return [];
-  return [{ builder: "completeness", label: "required", source, options: { requiredColumns } }];
+/** Each column with its type, and required if it has no NULL. These are facts of the data. */
+export function columnsOf({ name, rows, columns }: ProfiledTable): Declaration[] {
+  return columns.map((column) =>
+    columnDeclaration(name, column.name, {
+      ...typeRule(sparkType(column.type)),
+      ...rows > 0 && column.filled === rows && { required: true },
+    })
+  );
 }
 
-/** Numbers get room up to the next power of ten, since a sample rarely holds the extremes. */
-export function rangesOf(source: ProfiledTable): Suggestion[] {
-  const beyond = (size: number): number =>
-    size > 0 ? Number(`1e${Math.max(0, Math.floor(Math.log10(size)) + 1)}`) : 0;
-  const boundsOf = ({ type, extent }: ColumnProfile): Suggestion["options"] | undefined => {
-    if (type === "date" || type === "timestamp") return { maxValue: `current_${type}()` };
-    if (!extent?.every((bound) => Math.abs(bound) < 1e15)) return undefined;
-    return { minValue: 0 - beyond(-extent[0]), maxValue: beyond(extent[1]) };
-  };
-  return testable(source).flatMap((column): Suggestion[] => {
+export function rangesOf({ name, columns }: ProfiledTable): Declaration[] {
+  return columns.flatMap((column) => {
     const bounds = column.filled > 0 && !looksLikeKey(column) && boundsOf(column);
-    if (!bounds) return [];
-    const options = { column: spelling(column.name), ...bounds };
-    return [{ builder: "range", label: `${column.name}_range`, source, options }];
+    return bounds ? [columnDeclaration(name, column.name, bounds)] : [];
+  });
+}
+
+/** A sample rarely holds the extremes, so bounds come from what the column means. */
+function boundsOf(column: ColumnProfile): ColumnRules | undefined {
+  const { type, extent } = column;
+  const words = wordsOf(column);
+  if (isMoment(type)) {
+    if (MAY_BE_AHEAD.test(words)) return undefined;
+    return { max: type === "date" ? "current_date()" : "current_timestamp()" };
+  }
+  if (!extent) return undefined;
+  const [least, most] = extent;
+  const scale = SCALES.find(([name, min, max]) => name.test(words) && min <= least && most <= max);
+  if (scale) return { min: scale[1], max: scale[2] };
+  return least >= 0 && !MAY_BE_NEGATIVE.test(words) ? { min: 0 } : undefined;
+}
+
+/** A few short labels that repeat, such as a status. Anything else is no rule, and may be private. */
+export function valuesOf({ name, columns }: ProfiledTable): Declaration[] {
+  return columns.flatMap(({ name: column, filled, values = [] }) => {
+    const isSet = values.length >= 2 && values.length <= 10 && filled >= 2 * values.length &&
+      values.every((value) => /^[^@\p{Cc}]{1,30}$/u.test(value));
+    return isSet ? [columnDeclaration(name, column, { values: values.map(escapeTokens) })] : [];
   });
 }
 
 /** Columns named after the `key` of `reference`. Small numbers overlap too often to go by values. */
-export function foreignKeysOf(
+export function referencesOf(
   source: ProfiledTable,
   reference: ProfiledTable,
   key: string,
-): Suggestion[] {
+): Declaration[] {
   const letters = (name: string): string => name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
   const entity = letters(reference.shortName.replace(/^(dim|fact)_|_(dim|fct)$/i, ""));
   const singulars = [
@@ -99,16 +121,11 @@ export function foreignKeysOf(
   const endings = /^(id|key|code|no|number)$/.test(bareKey)
     ? singulars.map((singular) => singular + bareKey)
     : [bareKey];
-  return testable(source)
+  const references = `${reference.name}.${key}`;
+  return source.columns
     .filter((column) =>
       canBeKey(column) && endings.some((end) => letters(column.name).endsWith(end))
     )
-    .filter((column) => source !== reference || spelling(column.name) !== key)
-    .map((column) => ({
-      builder: "referentialIntegrity",
-      label: `${column.name}_in_${reference.shortName}`,
-      source,
-      reference,
-      options: { sourceColumns: namesOf([column]), referenceColumns: [key] },
-    }));
+    .filter((column) => source !== reference || columnName(column.name) !== key)
+    .map((column) => columnDeclaration(source.name, column.name, { references }));
 }
