@@ -25,7 +25,8 @@ export async function dispatch(commandLine: readonly string[]): Promise<number> 
       ? [...commandLine.slice(1), "--help"]
       : commandLine;
     if (name === undefined) throw new UsageError("No command given.");
-    if (name === "--version" || name === "-V") return print([manifest.version]);
+    // A project's tasks put it after a command.
+    if (commandLine.includes("--version")) return print([manifest.version]);
     if (isHelp(name)) {
       const rows = Object.entries({ ...SUMMARIES, "--version": "Show the version." })
         .map(([name, summary]) => [`  ${name}`, summary]);

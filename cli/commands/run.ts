@@ -83,7 +83,9 @@ async function execute(options: Given<typeof OPTIONS>): Promise<number> {
     else console.log(render(run));
   }
   if (failures) await writeFailures(failures, whole);
-  return results.some((result) => failsRun(result, strict)) ? 1 : 0;
+  if (results.some((result) => failsRun(result, false))) return 1;
+  if (!results.some((result) => failsRun(result, strict))) return 0;
+  throw new DefinitionError("--strict fails on a test that warned or checked no row.");
 }
 
 function countOf(samples: string): number {

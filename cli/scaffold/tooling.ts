@@ -33,8 +33,14 @@ export function denoConfig({ imports, host }: Origin): string {
     ];
     return [command, words.filter(Boolean).join(" ")];
   });
-  // Beside a package.json, Deno would look for Plumbline's libraries in node_modules.
-  return json({ imports, nodeModulesDir: "none", tasks: Object.fromEntries(tasks) });
+  return json({
+    imports,
+    // Beside a package.json, Deno would look for Plumbline's libraries in node_modules.
+    nodeModulesDir: "none",
+    // `deno fmt` would cause drift.
+    exclude: ["generated"],
+    tasks: Object.fromEntries(tasks),
+  });
 }
 
 export const EDITOR_SETTINGS = json({

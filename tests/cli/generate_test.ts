@@ -1,3 +1,4 @@
+import manifest from "../../deno.json" with { type: "json" };
 import { deepEqual, doesNotMatch, equal, match } from "../support/assert.ts";
 import { CLI, deno, group, succeeded, task, unique } from "../support/project.ts";
 import { plumbline, Project } from "./in_process.ts";
@@ -110,6 +111,22 @@ Deno.test("a fault in the project exits 1, and wrong usage exits 2", async () =>
   }
   equal((await plumbline("genrate")).code, 2);
   match(succeeded(await task(["generate", "--help"])).out, /-o, --output DIR/);
+});
+
+Deno.test("--version works alone and after a command", async () => {
+  for (const args of [["--version"], ["generate", "--version"]]) {
+    equal(succeeded(await plumbline(...args)).out, `${manifest.version}\n`);
+  }
+});
+
+Deno.test("a pipeline past Lakeflow's limit is refused where it would be deployed", async () => {
+  const actions = Array.from({ length: 1001 }, (_, i) => unique(`t${i}`));
+  using project = new Project({ "pipelines/a.yaml": group(actions) });
+  for (const command of ["generate", "validate"]) {
+    match((await project.task(command, "--include-tests")).err, /1001 datasets/);
+  }
+  deepEqual(project.files(), {});
+  equal((await project.list()).length, 1001);
 });
 
 Deno.test("list selects by name and tag", async () => {
