@@ -17,6 +17,7 @@ export interface Expansion {
 abstract class Scope {
   protected abstract readonly kind: string;
   private readonly resolved = new Map<string, Expansion>();
+  private readonly byReference = new Map<string, Expansion>();
   private readonly resolving: string[] = [];
 
   constructor(
@@ -27,17 +28,19 @@ abstract class Scope {
 
   abstract expand(text: string): Expansion;
 
-  /** Replaces each match of `pattern`, whose first group is a name. */
+  /** Replaces each match of `pattern`. A project has few references, in many places. */
   protected replace(
     text: string,
     pattern: RegExp,
-    expandMatch: (match: string, name: string) => Expansion,
+    expandMatch: (match: string) => Expansion,
   ): Expansion {
     let problems: Set<string> | undefined;
     let culprit: string | undefined;
     let added = 0;
-    const result = text.replace(pattern, (match, name) => {
-      const { text, problem } = expandMatch(match, name);
+    const result = text.replace(pattern, (match) => {
+      const expansion = this.byReference.get(match) ?? expandMatch(match);
+      const { text, problem } = expansion;
+      if (!problem) this.byReference.set(match, expansion);
       if (!problem && (added += text.length) <= MAX_LENGTH) return text;
       const tooLong = `The ${this.kind}s here expand past the limit of ${MAX_LENGTH} characters.`;
       (problems ??= new Set()).add(problem ?? tooLong);
@@ -84,7 +87,7 @@ abstract class Scope {
   }
 }
 
-const VARIABLE = /(?<!\$\{literal:)%\{([\w.-]+)\}/g;
+const VARIABLE = /(?<!\$\{literal:)%\{[\w.-]+\}/g;
 const ONE_VARIABLE = new RegExp(`^${VARIABLE.source}$`);
 
 /** A flowgroup's `%{name}` variables. They resolve first, so they may hold or form tokens. */
@@ -97,7 +100,7 @@ export class Variables extends Scope {
 
   expand(text: string): Expansion {
     if (!text.includes("%{")) return { text };
-    return this.replace(text, VARIABLE, (match, name) => this.lookUp(name, match));
+    return this.replace(text, VARIABLE, (match) => this.lookUp(match.slice(2, -1), match));
   }
 
   /** The list that `text` stands for, if it is a single variable that holds one. */
