@@ -34,9 +34,9 @@ spark = SparkSession.active()
 def tmp_test_key():
     """Test: uniqueness"""
     return spark.sql("""
-SELECT src.id, count(*) AS duplicate_count
-FROM lake_dev.bronze.orders AS src
-GROUP BY src.id
+SELECT orders.id, count(*) AS duplicate_count
+FROM lake_dev.bronze.orders
+GROUP BY orders.id
 HAVING count(*) > 1
 """)
 `,

@@ -48,7 +48,7 @@ Deno.test("generate --watch picks up edits to modules, and survives a broken one
   await watch.after({}, /1 file/);
   await watch.after({ "pipelines/_key.ts": "export const = ;" }, /_key.ts:1:\d+: error/);
   await watch.after({ "pipelines/_key.ts": 'export const key = "day";' }, /1 file/);
-  match(project.read("generated/dev/p/f.py"), /GROUP BY src.day/);
+  match(project.read("generated/dev/p/f.py"), /GROUP BY .*day/);
 });
 
 Deno.test("run --watch picks up edits to definitions and data", async () => {
