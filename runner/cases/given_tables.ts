@@ -8,7 +8,7 @@ import { nameParts } from "../../dsl/sql/names.ts";
 import { text } from "../duckdb/sql.ts";
 import type { Field, SqlType } from "../duckdb/types.ts";
 import type { Declared, Use, Uses } from "../samples/column_uses.ts";
-import { converted } from "../samples/conversions.ts";
+import { converted, isCastable } from "../samples/conversions.ts";
 import { guessType } from "../samples/guesses.ts";
 import { checkNames, type Reading } from "../samples/reading.ts";
 
@@ -38,6 +38,12 @@ export function readGiven({ rows, declared, named, uses }: Given): Reading {
     const wanted = declared.get(name.toLowerCase())?.type;
     for (const cell of wanted ? cells : []) refuseUnknownMembers(cell, wanted!);
     const type = wanted ?? typeOf(name, cells, uses(name));
+    // Planning the checks of a conversion would take most of a case's time.
+    const texts = cells.map(asText).filter((cell) => cell !== null);
+    if (texts.length === 0) return { name, type, value: "NULL" };
+    if (texts.every((cell) => isCastable(String(cell), type))) {
+      return { name, type, value: `c${i}` };
+    }
     return { name, type, value: converted(`c${i}`, type, { declaredFor: wanted && name }) };
   });
   const tuples = (rows.length > 0 ? rows : [{}])

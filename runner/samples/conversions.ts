@@ -2,6 +2,7 @@
 import { quoted } from "../../dsl/source/diagnostic.ts";
 import { identifier, matches, text } from "../duckdb/sql.ts";
 import {
+  asMoment,
   decimal,
   duckdbType,
   isDecimal,
@@ -29,6 +30,11 @@ export function attempted(value: string, type: SqlType, notation = PLAIN): strin
   if (type === "binary") return `encode(${value})`;
   const plain = isNumber(type) ? plainNumber(value, notation) : value;
   const cast = (type: SqlType): string => `TRY_CAST(${plain} AS ${duckdbType(type)})`;
+  if (type === "timestamp") {
+    // Only a longer text can have an offset, for which DuckDB consults a slow calendar.
+    const inUtc = asMoment(cast("timestamp_ntz"), type);
+    return `CASE WHEN strlen(${value}) <= 19 THEN ${inUtc} ELSE ${cast(type)} END`;
+  }
   // DuckDB parses a decimal of more than 18 digits a hundred times slower.
   return isDecimal(type) && type.precision > 18 && type.scale <= 18
     ? `coalesce(TRY_CAST(${cast(decimal(18, type.scale))} AS ${duckdbType(type)}), ${cast(type)})`
@@ -47,10 +53,10 @@ function formOf(type: SqlType, { mark, group }: Notation): string | undefined {
   const time = String.raw`:[0-5]\d(\.\d{1,9})?`;
   if (isIntegral(type)) return number("0*");
   if (isDecimal(type)) return String.raw`${number(`\\d{0,${type.scale}}0*`)}|0E-\d+`;
-  if (isFloating(type)) return String.raw`(?i)${number("\\d*")}(e[+-]?\d+)?|nan|[+-]?inf(inity)?`;
+  if (isFloating(type)) return String.raw`${number("\\d*")}(e[+-]?\d+)?|nan|[+-]?inf(inity)?`;
   switch (type) {
     case "boolean":
-      return "(?i)t|true|y|yes|1|f|false|n|no|0";
+      return "t|true|y|yes|1|f|false|n|no|0";
     case "date":
       return String.raw`${DAY}([T ]00:00(:00(\.0+)?Z?)?)?`;
     case "timestamp":
@@ -58,6 +64,12 @@ function formOf(type: SqlType, { mark, group }: Notation): string | undefined {
     case "timestamp_ntz":
       return `${DAY}(${CLOCK}(${time})?)?`;
   }
+}
+
+/** Whether a plain CAST gives exactly this value, or else fails. */
+export function isCastable(value: string, type: SqlType): boolean {
+  const form = formOf(type, PLAIN);
+  return form !== undefined && RegExp(`^(${form})$`, "i").test(value);
 }
 
 export interface Conversion {
@@ -82,7 +94,7 @@ export function converted(value: string, type: SqlType, conversion: Conversion):
     const form = declaredFor !== undefined && formOf(type, notation);
     if (!form) return attempted(value, type, notation);
     const sql = attempted(`trim(${value})`, type, notation);
-    return checked(`${matches(`trim(${value})`, form)} AND ${sql} IS NOT NULL`, sql);
+    return checked(`${matches(`trim(${value})`, `(?i)${form}`)} AND ${sql} IS NOT NULL`, sql);
   }
   switch (type.kind) {
     case "array":

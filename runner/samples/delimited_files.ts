@@ -26,9 +26,7 @@ export async function readDelimited(source: Source): Promise<Reading> {
   const written = cells.map((cell, i): TextColumn => {
     const name = header[i]?.trim() ?? "";
     const declared = source.declared.get(name.toLowerCase())?.type;
-    const value = `nullif(${
-      isSpaced ? `regexp_replace(${cell}, '${SPACING}', '', 'g')` : cell
-    }, '')`;
+    const value = isSpaced ? `nullif(regexp_replace(${cell}, '${SPACING}', '', 'g'), '')` : cell;
     // Between commas, "1,2" is as likely a list as a number, unless it is used as one.
     const mayBeList = delimiter === "," && notation.mark === "," && !declared &&
       !source.uses(name).has("measure");

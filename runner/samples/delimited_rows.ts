@@ -87,21 +87,25 @@ async function stage(path: string, source: Source, sampleSize: number): Promise<
   const delimiter = [sniffed, ...",;\t|"].find((mark) => outline.includes(mark)) ??
     (file.format === "tsv" ? "\t" : ",");
   const columns = outline.split(delimiter).map((_, i) => `c${i}`);
-  const width = columns.length;
+  // In one column, DuckDB drops the empty lines itself, and what is left was written as "".
+  const hasContent = columns.length === 1
+    ? "c0 IS NULL OR c0 = '' OR trim(c0) <> ''"
+    : `CASE ${columns.map((cell) => `WHEN ${cell} IS NULL OR ${cell} >= '!' THEN true`).join(" ")}
+      ELSE trim(concat(${columns})) <> '' END`;
   const { rows: [fault] } = await database.query<string[]>(`
     DROP TABLE IF EXISTS reject_errors; DROP TABLE IF EXISTS reject_scans;
-    CREATE OR REPLACE TABLE ${staging} AS FROM read_csv(${text(path)}, ${COMMON},
+    CREATE OR REPLACE TABLE ${staging} AS SELECT nullif(COLUMNS(*), '')
+    FROM read_csv(${text(path)}, ${COMMON},
       auto_detect = false, columns = {${columns.map((name) => `${name}: 'VARCHAR'`)}},
       delim = ${text(delimiter)}, escape = '${escape === "\\" ? escape : '"'}', skip = ${skip},
       nullstr = ['null', 'NULL'], allow_quoted_nulls = false, store_rejects = true)
-    WHERE coalesce(${columns.map((name) => `trim(${name}) <> ''`).join(" OR ")}, true)
-      ${width === 1 ? "OR c0 = ''" : ""};
+    WHERE ${hasContent};
     SELECT line, csv_line, error_type FROM reject_errors
     WHERE NOT regexp_matches(csv_line, ${text(BLANK.source)}) ORDER BY line LIMIT 1`);
   if (!fault) return { columns, delimiter, title };
 
   const [line, content, kind] = fault;
-  const header = `the ${width} of the header, ${quoted(names)}`;
+  const header = `the ${columns.length} of the header, ${quoted(names)}`;
   const cause = {
     "MISSING COLUMNS": `has fewer columns than ${header}`,
     "TOO MANY COLUMNS": `has more columns than ${header}. Put a value that holds ` +

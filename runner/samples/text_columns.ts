@@ -2,7 +2,7 @@
 import { quoted } from "../../dsl/source/diagnostic.ts";
 import { text } from "../duckdb/sql.ts";
 import { isMoment, type SqlType } from "../duckdb/types.ts";
-import { converted, DAY, type Notation } from "./conversions.ts";
+import { converted, DAY, type Notation, PLAIN } from "./conversions.ts";
 import { fitsGuess, guessType, type Hints, keepsSpellings, PADDING, typeOfOne } from "./guesses.ts";
 import { respeltDates } from "./local_dates.ts";
 import type { Column, Source } from "./reading.ts";
@@ -58,9 +58,11 @@ async function revise(
 ): Promise<void> {
   let open = guesses.filter(({ type }) => type !== "string");
   while (open.length > 0) {
-    const searches = open.map(({ value, type, hints }) =>
-      `arg_max(${value}, strlen(${value})) FILTER (NOT (${fitsGuess(value, type, hints)}))`
-    );
+    const searches = open.map((guess) => {
+      const { value, type, hints } = guess;
+      const fits = fitsGuess(value, type, { ...hints, notation: notationIn(guess) });
+      return `arg_max(${value}, CASE WHEN NOT (${fits}) THEN strlen(${value}) END)`;
+    });
     const { rows: [misfits] } = await database.query<TextRow>(`SELECT ${searches} FROM ${from}`);
     open = open.filter((guess, i) => {
       if (misfits[i] === null) return false;
@@ -99,5 +101,11 @@ async function settle(guess: Guess, from: string, source: Source): Promise<Colum
         "Declare its type, and write numbers as 1234.5 and dates as 2024-02-29",
     );
   }
-  return { name, type, value: converted(value, type, { notation, declaredFor: declared && name }) };
+  const conversion = declared ? { notation, declaredFor: name } : { notation: notationIn(guess) };
+  return { name, type, value: converted(value, type, conversion) };
+}
+
+/** Taking separators out costs more than the cast, so it waits until one is seen. */
+function notationIn({ notation: { mark, group } = PLAIN, seen }: Guess): Notation {
+  return { mark, group: group && seen.some((value) => value.includes(group)) ? group : undefined };
 }

@@ -72,6 +72,7 @@ Deno.test("a case never passes by accident", async () => {
     [complete, "orders: [{zipp: a}]", /Unknown column "zipp"\. Did you mean "zip"/],
     [complete, "orders: [{home: {flor: 1}}]", /Unknown field "flor"/],
     [complete, "orders: [{id: one}]", /"id" holds "one" where int is declared/],
+    [complete, "orders: [{id: 3000000000}]", /3000000000/],
     [complete, "orders: [{amount: 1.005}]", /"amount" holds "1.005"/],
     [complete, "orders: [{zip: [1]}, {}]", /is no string/],
     [orphans, "lines: [{customer_id: 9}, {custmer_id: 1}], customers: []", /"custmer_id"/],

@@ -64,6 +64,7 @@ Deno.test("a CSV column gets a type only if no value changes, however late it co
     count: ["bigint", "-1", "9007199254740993"],
     long_key: ["decimal(38,0)", "1", "9223372036854775808"],
     amount: ["decimal(18,2)", "2.5", "1000000000000000.01"],
+    grouped: ["decimal(18,1)", "1.5", '"1,234.5"'],
     measured: ["double", "1", "1.5e-7"],
     flag: ["boolean", "TRUE", "false"],
     day: ["date", "2024-02-29", ""],
