@@ -30,7 +30,7 @@ export interface Change {
 
 export interface Comparison {
   readonly changes: readonly Change[];
-  /** Files of version 0.1 that are either stale or copies. They stay. */
+  /** Files of version 0.1 that may be stale, copies, or another project's. They stay. */
   readonly doubtful: readonly string[];
 }
 
@@ -81,19 +81,27 @@ function leftovers(
   ownership: Ownership,
 ): Comparison {
   const wanted = new Set(files.map(({ path }) => path));
+  const isKnown = (path: string): boolean =>
+    (wanted.has(path) || heldBack.includes(path)) &&
+    ownership.mayHaveWritten(path, existing.get(path)!);
+  // Version 0.1 cleared a pipeline's folder of all generated files but its own on every run. So
+  // all in it are of one project, and a copy still has its original beside it.
+  const pathless = [...existing].filter(([, text]) => lacksPath(text)).map(([path]) => path);
+  const ourPipelines = new Set(pathless.filter(isKnown).map((path) => dirname(path)));
   const bySource = Map.groupBy(existing.values(), sourceOf);
+  const wasOurs = (path: string, text: string): boolean =>
+    !ownership.isDisowned(path) && bySource.get(sourceOf(text))!.length === 1 &&
+    (ownership.isHome || ourPipelines.has(dirname(path)));
+
   const changes: Change[] = [];
   const doubtful: string[] = [];
   for (const [path, before] of existing) {
     if (wanted.has(path) || pipelines?.includes(pipelineOf(path)) === false) continue;
-    if (!lacksPath(before)) {
-      if (ownership.wrote(path, before)) changes.push({ path, before });
-    } else if (ownership.mayHaveWritten(path, before) && !ownership.isDisowned(path)) {
-      // Version 0.1 deleted copies on every run, so a copy still has its original beside it.
-      const isOriginal = bySource.get(sourceOf(before))!.length === 1 || heldBack.includes(path);
-      if (isOriginal) changes.push({ path, before });
-      else doubtful.push(path);
-    }
+    if (
+      lacksPath(before) ? isKnown(path) || wasOurs(path, before) : ownership.wrote(path, before)
+    ) {
+      changes.push({ path, before });
+    } else if (lacksPath(before) && !ownership.isDisowned(path)) doubtful.push(path);
   }
   return { changes, doubtful };
 }

@@ -25,7 +25,8 @@ export class Ownership {
   private readonly owners: Map<string, string>;
   private readonly recorded: string | undefined;
   private readonly project: string;
-  private readonly isHome: boolean;
+  /** Whether the folder is within the project's own `generated/`. */
+  readonly isHome: boolean;
 
   constructor(private readonly root: string, private readonly folder: string) {
     const [realRoot, realFolder] = [root, folder].map(realPath);
@@ -58,7 +59,7 @@ export class Ownership {
     return !this.owners.get(path) && (this.isHome || exists(join(this.root, sourceOf(text)!)));
   }
 
-  /** Whether an earlier run took this file for a copy. */
+  /** Whether an earlier run left this file as doubtful. */
   isDisowned(path: string): boolean {
     return this.owners.get(path) === NOBODY;
   }

@@ -41,14 +41,15 @@ export function reportsOf(
 
 /** Removes the earlier reports. Throws if something else stands at one of the paths. */
 export function clearReports(paths: readonly string[]): void {
-  const taken = paths.filter((path) => {
+  const taken: string[] = [];
+  for (const path of paths) {
     const info = ifFound(() => Deno.statSync(path));
-    if (!info?.isFile || info.size === 0) return info?.isDirectory;
-    if (!isReport(path)) return true;
-    Deno.removeSync(realPath(path));
-  });
+    const hasContent = info?.isFile && info.size > 0;
+    if (hasContent && isReport(path)) Deno.removeSync(realPath(path));
+    else if (hasContent || info?.isDirectory) taken.push(resolve(path));
+  }
   if (taken.length > 0) {
-    const names = taken.map((path) => resolve(path)).join(" and ");
+    const names = taken.join(" and ");
     throw new DefinitionError(
       `Nothing but a Plumbline report is overwritten. Move ${names}, or choose another --output.`,
     );
@@ -80,6 +81,7 @@ export function writeWhole(path: string, text: string): void {
 export function clearFailures(folder: string): void {
   const list = ifFound(() => Deno.readTextFileSync(join(folder, FAILURES_LIST)));
   const ours = new Set(list?.split("\n")).add(FAILURES_LIST);
+  // The list goes last, in case this is interrupted.
   for (const { name, isFile } of entriesIn(folder).reverse()) {
     if (isFile && ours.has(name)) Deno.removeSync(join(folder, name));
   }
@@ -89,7 +91,9 @@ export function clearFailures(folder: string): void {
 export async function writeFailures(folder: string, results: readonly TestResult[]): Promise<void> {
   const { csvOf } = await import("../runner/reports/csv.ts");
   const taken = new Set<string>();
-  const files = results.filter(({ violated }) => violated.length > 0).map(({ test, sample }) => ({
+  const files = results.filter(({ status, violations }) => status === "fail" && violations).map((
+    { test, sample },
+  ) => ({
     test,
     sample,
     name: `${claimName(plainWord(test.name).slice(0, 200) || "test", taken)}.csv`,

@@ -32,11 +32,10 @@ async function execute(options: Given<typeof OPTIONS>): Promise<number> {
 
   const { changes, doubtful } = options.check ? compare(output) : synchronize(output);
   for (const path of doubtful) {
+    const file = printable(join(shown, path));
     console.error(
-      `warning: ${
-        printable(join(shown, path))
-      } is either a copy or stale output of Plumbline 0.1. ` +
-        "It stays, and its pipeline will run it, unless you delete it.",
+      `warning: ${file} stays, since it may be a copy or another project's. ` +
+        "If it is stale output of Plumbline 0.1, delete it, or its pipeline will run it.",
     );
   }
   if (options.check) {

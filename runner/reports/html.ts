@@ -100,14 +100,13 @@ function section(result: TestResult): Markup {
 
 function rowsTable({ columns, rows, offending }: Sample): Markup {
   const marks = columns.map((name) => offending.includes(name) ? markup` class="offending"` : "");
-  const line = (tag: string, cells: Sample["rows"][number]): Markup =>
-    markup`<tr>${
-      cells.map((cell, index) =>
-        markup`<${tag}${marks[index]}>${
-          cell === null ? markup`<i>NULL</i>` : shortened(cell, 1000)
-        }</${tag}>`
-      )
-    }</tr>`;
+  const line = (tag: string, values: Sample["rows"][number]): Markup => {
+    const shown = values.map((value) =>
+      value === null ? markup`<i>NULL</i>` : shortened(value, 1000)
+    );
+    const cells = shown.map((value, index) => markup`<${tag}${marks[index]}>${value}</${tag}>`);
+    return markup`<tr>${cells}</tr>`;
+  };
   const body = rows.map((row) => line("td", row));
   return markup`<div class="rows"><table>${line("th", columns)}${body}</table></div>`;
 }

@@ -36,15 +36,11 @@ export function junitReport({ results, strict }: Run): string {
     return markup`    <testcase name="${name}" classname="${suite}" ${place}>${body}</testcase>\n`;
   };
   const suites = [...Map.groupBy(results, suiteOf)].map(([name, members]) => {
-    const cases = members.map(testCase);
-    return markup`  <testsuite name="${name}" ${
-      totals(members, strict)
-    }>\n${cases}  </testsuite>\n`;
+    const opening = markup`<testsuite name="${name}" ${totals(members, strict)}>`;
+    return markup`  ${opening}\n${members.map(testCase)}  </testsuite>\n`;
   });
-  const all = totals(results, strict);
-  return `${DECLARATION}\n${
-    markup`<testsuites name="plumbline" ${all}>\n${suites}</testsuites>`.text
-  }`;
+  const opening = markup`<testsuites name="plumbline" ${totals(results, strict)}>`;
+  return `${DECLARATION}\n${markup`${opening}\n${suites}</testsuites>`.text}`;
 }
 
 function suiteOf({ pipeline, flowgroup }: TestResult): string {
@@ -71,7 +67,6 @@ function details(result: TestResult, strict: boolean, most: number): Markup | un
   const text = shortened([explanation, ...rulesOf(result), ...rows].join("\n"), most);
   const tag = tagOf(result, strict);
   if (tag === "system-out") return markup`<${tag}>${text}</${tag}>`;
-  return markup`<${tag} type="${severity}" message="${
-    shortened(explanation, 200)
-  }">${text}</${tag}>`;
+  const message = shortened(explanation, 200);
+  return markup`<${tag} type="${severity}" message="${message}">${text}</${tag}>`;
 }

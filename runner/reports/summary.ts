@@ -1,14 +1,7 @@
+import { ruleOf } from "../../dsl/model/words.ts";
 import { formatPlace } from "../../dsl/source/diagnostic.ts";
-import { markup } from "./markup.ts";
-import {
-  explanationOf,
-  gravestFirst,
-  rulesOf,
-  type Run,
-  severityOf,
-  shortened,
-  tallyOf,
-} from "./words.ts";
+import { type Markup, markup } from "./markup.ts";
+import { explanationOf, gravestFirst, type Run, severityOf, shortened, tallyOf } from "./words.ts";
 
 /** GitHub drops a summary of more than 1 MiB. */
 const MOST_TESTS = 100;
@@ -21,23 +14,21 @@ const MOST_CHARACTERS = 300;
 export function jobSummary({ results, project, subject }: Run): string {
   const notable = gravestFirst(results).filter((each) => severityOf(each) !== "pass");
   const rows = notable.slice(0, MOST_TESTS).map((result) => {
-    const place = formatPlace(result.at.places()[0]);
-    const cells = [
-      severityOf(result),
-      result.test.name,
-      rulesOf(result)[0],
-      explanationOf(result),
-      place,
-    ];
-    return markup`<tr>${
-      cells.map((cell) => markup`<td>${shortened(cell, MOST_CHARACTERS)}</td>`)
-    }</tr>\n`;
+    const { test, at } = result;
+    const texts = [severityOf(result), test.name, ruleOf(test), explanationOf(result)];
+    return row("td", [...texts, formatPlace(at.places()[0])]);
   });
-  const heading = ["", "Test", "Rule", "Found", "Place"].map((name) => markup`<th>${name}</th>`);
+  const heading = row("th", ["", "Test", "Rule", "Found", "Place"]);
   const more = notable.length - rows.length;
-  return markup`<h3>${tallyOf(results)}</h3>
-<p>${project} · ${subject}</p>
-${rows.length > 0 ? markup`<table><tr>${heading}</tr>\n${rows}</table>\n` : ""}${
-    more > 0 ? markup`<p>${more} more are in the log.</p>\n` : ""
-  }\n`.text;
+  const parts = [
+    markup`<h3>${tallyOf(results)}</h3>\n<p>${project} · ${subject}</p>\n`,
+    rows.length > 0 ? markup`<table>${heading}${rows}</table>\n` : "",
+    more > 0 ? markup`<p>${more} more are in the log.</p>\n` : "",
+  ];
+  return markup`${parts}\n`.text;
+}
+
+function row(tag: string, texts: readonly string[]): Markup {
+  const cells = texts.map((text) => markup`<${tag}>${shortened(text, MOST_CHARACTERS)}</${tag}>`);
+  return markup`<tr>${cells}</tr>\n`;
 }

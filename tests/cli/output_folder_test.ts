@@ -107,14 +107,14 @@ Deno.test("the output of version 0.1 is replaced, but not its copies", async () 
       ...TWO_PIPELINES,
       [`${folder}/p/f.py`]: old("a"),
       [`${folder}/p/copy.py`]: `${old("a")}# mine\n`,
-      [`${folder}/q/renamed.py`]: old("b"),
-      [`${folder}/r/f.py`]: old("unknown"),
+      [`${folder}/p/stale.py`]: old("removed"),
+      [`${folder}/r/f.py`]: old("b"),
     });
     const output = ["-o", project.path(folder)];
     const python = () => Object.keys(project.files(folder)).filter((path) => path !== RECORD);
-    // Outside generated/, a source that the project lacks may be another project's.
+    // Outside generated/, a pipeline that the project lacks may be another project's.
     const others = folder === "out" ? ["r/f.py"] : [];
-    match(succeeded(await project.generate(...output)).err, /warning: .*p\/copy.py is either/);
+    match(succeeded(await project.generate(...output)).err, /warning: .*p\/copy.py stays/);
     deepEqual(python(), ["p/copy.py", "p/f.py", "q/f.py", ...others]);
     match(project.read(`${folder}/p/f.py`), /tmp_test_a/);
     for (const _ of [1, 2]) equal(succeeded(await project.task("generate", ...output)).err, "");
