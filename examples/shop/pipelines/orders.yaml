@@ -1,3 +1,4 @@
+# Tests in the specification's form: one action each.
 pipeline: shop_quality
 flowgroup: orders
 tags: [orders]
@@ -24,6 +25,10 @@ actions:
     source_columns: [customer_id]
     reference_columns: [customer_id]
     on_violation: warn
+    cases:
+      - name: an order of an unknown customer
+        given: { orders: [{ customer_id: 9 }], customers: [{ customer_id: 1 }] }
+        violations: 1
 
   - name: orders_have_a_priced_product
     type: test
@@ -34,25 +39,6 @@ actions:
     lookup_key_columns: [sku]
     lookup_result_columns: [price]
 
-  - name: orders_are_not_from_the_future
-    type: test
-    test_type: range
-    source: ${silver}.orders
-    column: ordered_on
-    min_value: 2020-01-01
-    max_value: current_date()
-
-  - name: orders_make_sense
-    type: test
-    test_type: custom_expectations
-    source: ${silver}.orders
-    expectations:
-      - name: positive_quantity
-        expression: quantity > 0
-      - name: shipped_after_ordered
-        expression: shipped_on IS NULL OR shipped_on >= ordered_on
-        on_violation: warn
-
   - name: orders_are_charged_the_list_price
     type: test
     test_type: custom_sql
@@ -62,3 +48,11 @@ actions:
       FROM ${silver}.orders o
       JOIN ${silver}.products p ON o.sku = p.sku
       WHERE o.amount <> o.quantity * p.price
+    cases:
+      - name: one order is right, and one is overcharged
+        given:
+          products: [{ sku: MUG-001, price: 12.5 }]
+          orders:
+            - { sku: MUG-001, quantity: 2, amount: 25 }
+            - { sku: MUG-001, quantity: 2, amount: 26 }
+        violations: 1

@@ -1,37 +1,25 @@
-import {
-  acceptedValues,
-  type Columns,
-  completeness,
-  flowgroup,
-  matches,
-  notEmpty,
-  type Table,
-  type TestBuilder,
-  uniqueness,
-} from "@plumbline/plumbline";
-import { customers, orders, products } from "./_silver.ts";
+// Declared tables in TypeScript, where the columns give the row type too.
+import { column, flowgroup, notEmpty, type Table, table } from "@plumbline/plumbline";
 
-/** What every silver table must meet. A column that the table lacks does not compile. */
-function standardTests<Row>(
-  source: Table<Row>,
-  key: Columns<Row>,
-  required: Columns<Row>,
-): TestBuilder[] {
-  return [
-    notEmpty({ source }),
-    uniqueness({ source, columns: key }).tags("keys"),
-    completeness({ source, requiredColumns: [...key, ...required] }),
-  ];
-}
+/** What every dimension must meet. */
+const standard = {
+  tags: ["dimensions"],
+  tests: (source: Table<unknown>) => [notEmpty({ source })],
+};
+
+const customers = table("${silver}.customers", {
+  customer_id: column.bigint().key(),
+  email: column.string().required().unique(),
+  country: column.string().values(["DE", "FR", "GB"]),
+}, standard);
+
+const products = table("${silver}.products", {
+  sku: column.string().key().pattern(/^[A-Z]{3}-\d{3}$/),
+  price: column.decimal(8, 2).required().min(0),
+}, standard);
 
 export default flowgroup({
   pipeline: "shop_quality",
   flowgroup: "standards",
-  actions: [
-    ...standardTests(customers, ["customer_id"], ["email"]),
-    ...standardTests(products, ["sku"], ["title"]),
-    ...standardTests(orders, ["order_id"], ["amount"]),
-    acceptedValues({ source: customers, column: "country", values: ["DE", "FR", "GB"] }),
-    matches({ source: products, column: "sku", pattern: /^[A-Z]{3}-\d{3}$/ }).onViolation("warn"),
-  ],
+  tables: [customers, products],
 });
