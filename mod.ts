@@ -18,6 +18,7 @@ export * from "./dsl/builders/builders.ts";
 export * from "./dsl/builders/column.ts";
 export type * from "./dsl/builders/fields.gen.ts";
 export type * from "./dsl/builders/fit.ts";
+export type * from "./dsl/builders/helper_options.ts";
 export type * from "./dsl/builders/options.ts";
 export type * from "./dsl/builders/rows.ts";
 export * from "./dsl/builders/table.ts";

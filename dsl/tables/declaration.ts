@@ -16,7 +16,7 @@ export interface DeclaredCheck {
   readonly condition: Located;
 }
 
-export interface Declaration
+export interface TableDeclaration
   extends Omit<Entries<typeof TABLE_KEYS>, "columns" | "checks" | "tests"> {
   readonly at: Located;
   readonly name: Located;
@@ -26,7 +26,7 @@ export interface Declaration
   readonly tests: readonly Located[];
 }
 
-export function readDeclaration(at: Located, problems: Problems): Declaration | undefined {
+export function readDeclaration(at: Located, problems: Problems): TableDeclaration | undefined {
   if (!isMapping(at.value)) {
     problems.error(at, 'A table must be a mapping with "name" and its rules.');
     return undefined;

@@ -8,10 +8,10 @@ import { quoted } from "../source/diagnostic.ts";
 import { isEmpty, type Located, mapStrings, type Problems } from "../source/located.ts";
 import { nameKey } from "../sql/names.ts";
 import { Assembled, InUsersWords, type Parts } from "./assembled.ts";
-import { type Declaration, readDeclaration } from "./declaration.ts";
+import { readDeclaration, type TableDeclaration } from "./declaration.ts";
 import { derivedTarget, distinctNames, nameOf, prefixesOf } from "./names.ts";
 import { DeclaredNames } from "./references.ts";
-import { type Rule, rulesOf, typesOf } from "./rules.ts";
+import { type DeclaredRule, rulesOf, typesOf } from "./rules.ts";
 
 export interface TableScope {
   readonly flowgroup: string;
@@ -27,7 +27,7 @@ export interface ExpandedTables {
   readonly shapes: readonly TableShape[];
 }
 
-interface ResolvedTable extends Declaration {
+interface ResolvedTable extends TableDeclaration {
   /** The value at a place in the table, before its tokens were resolved. */
   written(at: Located): unknown;
 }
@@ -99,14 +99,14 @@ function resolveTable(item: Located, scope: TableScope): ResolvedTable | undefin
 }
 
 /** The nearest `on_violation` and `store_failures` win, and tags add up. */
-function assemble(rule: Rule, table: Declaration, name: string): Assembled {
+function assemble(rule: DeclaredRule, table: TableDeclaration, name: string): Assembled {
   const { at, type, fields = {}, columns = [] } = rule;
   const own = (key: string): Located | undefined => isEmpty(fields[key]) ? undefined : at.at(key);
-  const actions = new Set(columns.map(({ on_violation }) => asAction(on_violation?.value)));
+  const chosen = new Set(columns.map(({ on_violation }) => asAction(on_violation?.value)));
   const parts: Parts = {
     source: table.name,
     on_violation: own("on_violation") ??
-      (actions.size === 1 ? columns[0].on_violation : undefined) ??
+      (chosen.size === 1 ? columns[0].on_violation : undefined) ??
       table.on_violation,
     store_failures: own("store_failures") ?? table.store_failures,
     tags: allTags([table.tags, ...columns.map(({ tags }) => tags), own("tags")]),
@@ -128,7 +128,7 @@ function allTags(lists: (Located | undefined)[]): Located | undefined {
   return given[tags.indexOf(undefined)] ?? given[0].holding([...new Set(tags.flat())]);
 }
 
-function shapeOf({ name, key, columns }: Declaration): TableShape {
+function shapeOf({ name, key, columns }: TableDeclaration): TableShape {
   return {
     name: String(name.value),
     ...key && { key: [key.value].flat().map(String) },

@@ -7,11 +7,11 @@ import { nearMiss, quoted } from "../source/diagnostic.ts";
 import { isEmpty, isScalar, type Located, type Problems } from "../source/located.ts";
 import { nameKey } from "../sql/names.ts";
 import type { Parts } from "./assembled.ts";
-import type { Declaration, DeclaredCheck, DeclaredColumn } from "./declaration.ts";
+import type { DeclaredCheck, DeclaredColumn, TableDeclaration } from "./declaration.ts";
 import { lastPart } from "./names.ts";
 import { type DeclaredNames, splitReference } from "./references.ts";
 
-export interface Rule {
+export interface DeclaredRule {
   readonly at: Located;
   readonly type: TestTypeName;
   /** What the test's name says after the table's. */
@@ -30,7 +30,7 @@ export interface Surroundings {
   written(at: Located): unknown;
 }
 
-export function rulesOf(table: Declaration, around: Surroundings): Rule[] {
+export function rulesOf(table: TableDeclaration, around: Surroundings): DeclaredRule[] {
   return [
     ...existenceRules(table),
     ...keyRules(table, around),
@@ -54,7 +54,7 @@ export function typesOf(columns: readonly DeclaredColumn[]): Record<string, unkn
 }
 
 /** The type of a column with its own `on_violation` is left to a test of its own. */
-function existenceRules({ at, columns }: Declaration): Rule[] {
+function existenceRules({ at, columns }: TableDeclaration): DeclaredRule[] {
   if (columns.length === 0) return [];
   const all = at.at("columns");
   const types = typesOf(columns.map((each) => each.on_violation ? { name: each.name } : each));
@@ -62,7 +62,10 @@ function existenceRules({ at, columns }: Declaration): Rule[] {
   return [{ at: all.key(), type: "has_columns", label: ["columns"], parts }];
 }
 
-function keyRules({ key, columns: all }: Declaration, { problems }: Surroundings): Rule[] {
+function keyRules(
+  { key, columns: all }: TableDeclaration,
+  { problems }: Surroundings,
+): DeclaredRule[] {
   if (!key) return [];
   const declared = new Map(all.map((column) => [nameKey(String(column.name.value)), column]));
   const columns = [key.value].flat().map((name): DeclaredColumn => {
@@ -78,9 +81,9 @@ function keyRules({ key, columns: all }: Declaration, { problems }: Surroundings
   ];
 }
 
-function columnRules(column: DeclaredColumn, { problems, names }: Surroundings): Rule[] {
+function columnRules(column: DeclaredColumn, { problems, names }: Surroundings): DeclaredRule[] {
   const { name, type, required, unique, references, values, pattern, min, max } = column;
-  const rules: Rule[] = [];
+  const rules: DeclaredRule[] = [];
   const add = (at: Located, word: string, type: TestTypeName, parts: Parts, fields = {}): void => {
     rules.push({ at, type, label: [spelling(name), word], parts, fields, columns: [column] });
   };
@@ -120,7 +123,7 @@ function parentOf(references: Located, problems: Problems): ReturnType<typeof sp
   problems.error(references, '"references" must be a table and its column, as in customers.id.');
 }
 
-function checkRule({ name, condition }: DeclaredCheck): Rule {
+function checkRule({ name, condition }: DeclaredCheck): DeclaredRule {
   const expectations = condition.holding([{ name: name.value, expression: condition.value }]);
   return {
     at: name,
@@ -130,7 +133,7 @@ function checkRule({ name, condition }: DeclaredCheck): Rule {
   };
 }
 
-function testRule(test: Located, table: Declaration, around: Surroundings): Rule[] {
+function testRule(test: Located, table: TableDeclaration, around: Surroundings): DeclaredRule[] {
   const type = testTypeOf(test, around.problems);
   if (!type) return [];
   const fields = { ...test.value as Record<string, unknown> };

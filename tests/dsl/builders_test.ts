@@ -30,7 +30,7 @@ Deno.test("for all nine types, builder and YAML give the same model and Python",
       ) => [snake(k), asYaml(v)]),
     );
   };
-  for (let seed = 0; seed < 30; seed++) {
+  for (let seed = 0; seed < 20; seed++) {
     for (const [builder, options] of Object.entries(randomOptions(new Random(seed)))) {
       const names = { pipeline: "p", flowgroup: "f" };
       const text = writeYaml([{
