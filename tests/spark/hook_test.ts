@@ -109,10 +109,10 @@ const SEQUENCES = {
   "an upstream view's rule": [[b, upstream], "PASS 1/0, PASS 1/0, PASS 1/0"],
 };
 
-Deno.test("each update is published once, as soon as its test flows have ended", async () => {
-  using project = new ReportingProject(FILES);
+/** A sequence may end with the `terminal_state` to expect. */
+async function assertPublished(project, sequences) {
   const events = [null, {}, { event_type: "flow_progress", details: "{" }];
-  const expected = Object.entries(SEQUENCES).map(([update_id, [sequence, results]]) => {
+  const expected = Object.entries(sequences).map(([update_id, [sequence, results]]) => {
     const inUpdate = (event) => ({ ...event, origin: { ...event.origin, update_id } });
     const at = events.push(...sequence.map(inUpdate)) - 1;
     events.push(...[b, update("COMPLETED")].map(inUpdate));
@@ -127,7 +127,15 @@ Deno.test("each update is published once, as soon as its test flows have ended",
     ) => [context.update_id, at, results.map(summary).join(", ")]),
     expected,
   );
+  for (const { context: { update_id, terminal_state } } of callsIn(printed)) {
+    equal(terminal_state, sequences[update_id][2] ?? terminal_state);
+  }
   doesNotMatch(printed, /ROW DATA/);
+}
+
+Deno.test("each update is published once, as soon as its test flows have ended", async () => {
+  using project = new ReportingProject(FILES);
+  await assertPublished(project, SEQUENCES);
 });
 
 Deno.test("a provider written for LHP gets its fields, with tokens and secrets resolved", async () => {
@@ -199,6 +207,47 @@ Deno.test("without counts, a warning has no result", async () => {
   using project = new ReportingProject({ ...FILES, "pipelines/a.yaml": group([warning]) });
   const { printed } = await project.send(OWN, [flow("a", "COMPLETED")]);
   deepEqual(callsIn(printed)[0].results.map(({ status }) => status), ["NO_RESULT"]);
+});
+
+Deno.test("per_table results come from the first dataset, or without counts from the gate", async () => {
+  const actions = [
+    unique("stops", { test_id: 1 }),
+    unique("warns", { test_id: 2, on_violation: "warn" }),
+    unique("limited", { test_id: 3, max_violations: 5 }),
+  ];
+  using project = new ReportingProject({
+    ...FILES,
+    "pipelines/a.yaml": group(actions, { layout: "per_table" }),
+  });
+  await project.generate();
+  const [first, gate] = project.read("generated/dev/p/f.py").matchAll(/name="(\w+)"/g)
+    .map(([, name]) => (event) => renamed(event, { flow_name: name }));
+  const counted = (stops, warns, limited, exceeded) => {
+    const failed = { stops, warns, limited, "limit of limited: no_duplicates": exceeded };
+    const expectations = Object.entries(failed)
+      .map(([name, n]) => ({ name, passed_records: 20 - n, failed_records: n }));
+    const details = { flow_progress: { status: "COMPLETED", data_quality: { expectations } } };
+    return first({ event_type: "flow_progress", details });
+  };
+  const completed = flow("", "COMPLETED");
+  await assertPublished(project, {
+    "passed": [[counted(0, 0, 0, 0)], "PASS 1/0, PASS 1/0, PASS 1/0", "COMPLETED"],
+    "tolerated": [[counted(0, 3, 5, 0)], "PASS 1/0, FAIL 1/3, PASS 1/5", "COMPLETED"],
+    "failed": [[counted(2, 0, 6, 1)], "FAIL 1/2, PASS 1/0, FAIL 1/6", "FAILED"],
+    "no counts": [[first(completed), gate(completed)], "PASS 0/0, NO_RESULT 0/0, PASS 0/0"],
+    "no counts, and tripped": [
+      [first(completed), gate(tripped("", "stop on stops"))],
+      "FAIL 0/1, NO_RESULT 0/0, NO_RESULT 0/0",
+    ],
+    "no counts, and no gate": [
+      [first(completed), update("CANCELED")],
+      "NO_RESULT 0/0, NO_RESULT 0/0, NO_RESULT 0/0",
+    ],
+    "broken": [
+      [first(failure("", "lost")), gate(flow("", "SKIPPED")), update("FAILED")],
+      "ERROR 0/0, ERROR 0/0, ERROR 0/0",
+    ],
+  });
 });
 
 Deno.test("two hooks can share a pipeline, and its file of results", async () => {
