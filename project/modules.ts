@@ -5,7 +5,7 @@ import { callers, callSiteOf } from "../dsl/builders/call_site.ts";
 import { definitionDocument } from "../dsl/builders/flowgroup.ts";
 import type { Place } from "../dsl/source/diagnostic.ts";
 import type { Located, Problems } from "../dsl/source/located.ts";
-import { ifFound } from "./files.ts";
+import { ifFound, readText } from "./files.ts";
 import { isFlowgroup, type Module, RunningTests } from "./lost_exports.ts";
 
 const OUR_FOLDER = new URL(".", import.meta.url).href;
@@ -39,7 +39,8 @@ export async function importDocuments(
       else if (exported.length > 0 && exported.every(isFlowgroup)) {
         modules.set(file, module);
         documents.set(file, exported.map((each) => definitionDocument(each, file, describe)));
-      } else {
+      } else if (readText(root, file).trim() === "") documents.set(file, []);
+      else {
         refuse(
           file,
           'Add "export default flowgroup({ … })", or an array of flowgroups. ' +
@@ -53,7 +54,7 @@ export async function importDocuments(
 
   // A module that failed may be the one that takes up the others' exports.
   if (documents.size < files.length) return documents;
-  const running = new RunningTests(files.flatMap((file) => modules.get(file)!.default));
+  const running = new RunningTests(files.flatMap((file) => modules.get(file)?.default ?? []));
   for (const [file, module] of modules) {
     for (const [name, value] of running.lostIn(module, !documents.has(file))) {
       const site = callSiteOf(value);

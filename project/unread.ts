@@ -1,4 +1,4 @@
-// Files that look like a flowgroup with tests, and that neither their name nor their folder gets read.
+// Files that look like a flowgroup with tests, but are not read for their name or their folder.
 import { join } from "node:path";
 import type { Problems } from "../dsl/source/located.ts";
 import { entriesIn, YAML_FILE } from "./files.ts";
@@ -12,8 +12,13 @@ const NOTES_AND_CODE = /\.(md|mdx|rst|html|ipynb|py|pyc|sql|scala|r|log|diff|pat
 const BACKUP = /(~|\.(bak|orig|sw.|tmp))$/i;
 const SCRIPT = /\.[cm]?[jt]sx?$/i;
 
-const TEST = /\btest_type["']?\s*:|^[\s-]*tables\s*:|"tables"\s*:/m;
+const TEST = /\btest_type["']?\s*:/;
+const TABLES = /\btables["']?\s*:/;
 const FLOWGROUP = /\bflowgroup["']?\s*:/;
+
+function isFlowgroupWithTests(text: string): boolean {
+  return FLOWGROUP.test(text) && (TEST.test(text) || TABLES.test(text));
+}
 
 export interface Unread {
   /** Those that are certainly lost. */
@@ -30,7 +35,10 @@ export function unreadInside(root: string, others: readonly string[]): Unread {
     const text = peek(root, file);
     if (SCRIPT.test(file)) {
       if (/\bflowgroup\s*[(:]/.test(text) && /\bexport\b/.test(text)) unread.helpers.push(file);
-    } else if (/\.ya?ml\.txt$/i.test(file) || TEST.test(text) || /\bflowgroup\(/.test(text)) {
+    } else if (
+      /\.(ya?ml|ts)\.txt$/i.test(file) || TEST.test(text) || isFlowgroupWithTests(text) ||
+      /\bflowgroup\(\{/.test(text)
+    ) {
       unread.lost.push(file);
     }
   }
@@ -43,7 +51,7 @@ export function unreadOutside(root: string, read: readonly string[]): Unread {
     const text = peek(root, file);
     if (!YAML_FILE.test(file)) return /^export default \[?\s*(\w+\.)?flowgroup\(/m.test(text);
     // Templates and blueprints have a name.
-    return FLOWGROUP.test(text) && TEST.test(text) && !/^[ {]?["']?name["']?\s*:/m.test(text);
+    return isFlowgroupWithTests(text) && !/^[ {]?["']?name["']?\s*:/m.test(text);
   });
   const real = (file: string): string => quietly(() => Deno.realPathSync(join(root, file)), file);
   const linked = new Set(suspects.length > 0 ? read.map(real) : []);

@@ -1,7 +1,7 @@
 import { fieldTexts, placeIn } from "../../dsl/resolve/field_texts.ts";
 import { warnOfMisspeltColumns } from "../../dsl/resolve/misspelt_columns.ts";
 import type { Problems } from "../../dsl/source/located.ts";
-import { remembering } from "../../dsl/sql/text.ts";
+import { nullComparisonIn, remembering } from "../../dsl/sql/text.ts";
 import type { Project } from "../../project/load.ts";
 import { command, type Given } from "../arguments.ts";
 import { checkSizes, openProject, printSummary, PROJECT_OPTIONS } from "../project.ts";
@@ -30,6 +30,13 @@ async function readSql({ flowgroups }: Project, problems: Problems): Promise<voi
   const { syntaxProblem } = await import("../../runner/spark_sql/syntax.ts");
   const parse = remembering(syntaxProblem);
   for (const field of fields) {
+    const comparison = nullComparisonIn(field.text);
+    if (comparison !== undefined) {
+      problems.warn(
+        placeIn(field, comparison),
+        "This is never true. Write IS NULL or IS NOT NULL.",
+      );
+    }
     const problem = parse(field.text, field.path[0] === "sql" ? "query" : "condition");
     if (!problem) continue;
     const message = `Spark cannot parse this SQL. ${problem.message.replace(/\.?$/, ".")}`;

@@ -45,7 +45,7 @@ export function resolveFlowgroup(draft: Draft, scope: ProjectScope): Resolved {
 
   const hasTests = tests.length + tables.length > 0;
   if (hasTests) problems.entriesOf(fields.get("variables"));
-  else if (lhpActions.length === 0 && !fields.has("use_template")) warnOfNoTests(at, problems);
+  else if (lhpActions.length === 0) warnOfNoTests(draft, problems);
 
   const setting = <T>(field: Located | undefined, schema: Kind<T>): T | undefined => {
     if (!field) return undefined;
@@ -99,9 +99,10 @@ export function resolveFlowgroup(draft: Draft, scope: ProjectScope): Resolved {
   };
 }
 
-function warnOfNoTests(flowgroup: Located, problems: Problems): void {
-  const lists = [flowgroup.at("actions"), flowgroup.at("tables")];
-  if (lists.some(({ path }) => flowgroup.fields().has(String(path.at(-1))))) return;
-  const at = lists.find(({ value }) => value !== undefined)?.key() ?? flowgroup;
-  problems.warn(at, 'This flowgroup has no "actions" or "tables".');
+function warnOfNoTests({ at, fields, template }: Draft, problems: Problems): void {
+  // What is there, and still gave nothing, has had its error.
+  const sources = ["actions", "tables", ...template ? [] : ["use_template"]];
+  if (sources.some((key) => fields.has(key)) || template?.actions.length) return;
+  const empty = at.entries().find(([key]) => sources.includes(key));
+  problems.warn(empty?.[1].key() ?? at, 'This flowgroup has no "actions" or "tables".');
 }

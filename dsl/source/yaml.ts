@@ -144,6 +144,7 @@ function syntaxHint({ reason }: yaml.YAMLException, { excerpt = "" }: Place, tex
   // The parser notices one only on a later line.
   const line = text.split("\n").findIndex((line) => /^[ -]*(\w+:)?\u00a0/.test(line)) + 1;
   if (line > 0) return ` Line ${line} has a no-break space: retype its spaces.`;
+  if (/escape/.test(reason)) return " Put text with a backslash in single quotes.";
   if (/\btag\b/.test(reason)) return ` ${TAG_HINT}`;
   if (/: +(["'])((?!\1).)*\1 *[^\s,}#]/.test(excerpt)) {
     return " A value that starts with a quote ends with it. Put other quotes around all of it.";

@@ -29,6 +29,14 @@ export function hasSubquery(sql: string): boolean {
     );
 }
 
+/** Where `sql` has `= NULL` or the like, which is never true. */
+export function nullComparisonIn(sql: string): number | undefined {
+  if (!/[=>]\s*null\b/i.test(sql)) return undefined;
+  return codeOf(sql).find(({ text }, index, code) =>
+    /^(==?|!=|<>)$/.test(text) && /^null$/i.test(code[index + 1]?.text)
+  )?.start;
+}
+
 /** `sql` in parentheses, where neither a closing `;` nor a closing comment can do harm. */
 export function parenthesized(sql: string): string {
   const body = sql.includes(";")

@@ -17,6 +17,7 @@ tables:
     checks:
       typo: amount > 0 AND ‸amuont < 9
       other_columns: address2 LIKE 'amout' AND home.statu = 'x' AND discount > 0
+      never: amount ‸!= NULL OR amount <=> NULL
       broken: amount > 0 ‸amount < 9
     tests:
       - {test_type: freshness, column: day, max_age: 1 day, group_by: [id, ‸staus]}

@@ -46,14 +46,16 @@ Deno.test("notes, backups, other projects and what is set aside are left alone",
     "pipelines/a.yaml~": YAML,
     "pipelines/a.yaml.orig": YAML,
     "pipelines/.a.yaml.swp": YAML,
-    "pipelines/schema.json": { fields: [] },
+    "pipelines/schema.json": { tables: [] },
+    "pipelines/empty.ts": "\n",
+    "pipelines/z.TS": `${IMPORT}export default ${made("z")};`,
     "_parked/b.yaml": YAML,
     "other/pipelines/c.yaml": YAML,
     "report.json": group([unique("reported")]),
     "program.ts": `${IMPORT}export const own = ${made("own")}; throw new Error("was run");`,
     "shared/d.yaml": YAML,
   }, (project) => Deno.symlinkSync(project.path("shared"), project.path("pipelines/shared")));
-  deepEqual([flowgroups.map(({ flowgroup }) => flowgroup), warnings], [["f", "lost"], []]);
+  deepEqual([flowgroups.map(({ flowgroup }) => flowgroup), warnings], [["f", "lost", "z"], []]);
 });
 
 Deno.test("tests in a named export are refused, unless a default export runs them", async () => {
