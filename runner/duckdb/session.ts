@@ -3,7 +3,7 @@ import { MissingTable, refuseSharedFile, sampleFileOf } from "../samples/sample_
 import type { SampleTables } from "../samples/sample_tables.ts";
 import type { Rows, Session } from "../session.ts";
 import { shown } from "../spark_sql/printing.ts";
-import { prepare } from "../spark_sql/translate.ts";
+import { prepare, type Translated } from "../spark_sql/translate.ts";
 import type { Relation } from "./types.ts";
 
 /** The caller disposes of the samples. */
@@ -12,7 +12,8 @@ export function duckdbSession(samples: SampleTables): Session {
     // While DuckDB runs one query, the next is translated and planned.
     concurrency: 2,
     async query(sparkSql: string): Promise<Rows> {
-      const { sql, fields } = await translated(sparkSql, samples);
+      const { sql, fields, constants } = await translated(sparkSql, samples);
+      if (constants.length > 0) await samples.database.query(`SELECT ${[...new Set(constants)]}`);
       const names = fields.map((_, i) => `c${i}`);
       const texts = fields.map(({ type }, i) => shown({ sql: names[i], type }));
       const { rows } = await samples.database.query<(string | null)[]>(
@@ -28,7 +29,7 @@ export function duckdbSession(samples: SampleTables): Session {
 export async function translated(
   sql: string,
   samples: SampleTables,
-): Promise<Relation> {
+): Promise<Translated> {
   const { tables, translate } = prepare(sql);
   const loaded = new Map<string, Relation | Error>();
   for (const name of tables) {

@@ -90,13 +90,18 @@ export function isNested(type: SqlType): boolean {
   return typeof type === "object" && !isDecimal(type);
 }
 
+/** None, unless it is a struct. */
+export function fieldsOf(type: SqlType): readonly Field[] {
+  return typeof type === "object" && type.kind === "struct" ? type.fields : [];
+}
+
 /** Whether `type`, or a type at any depth in it, is one of these. */
 export function holds(type: SqlType, ...kinds: string[]): boolean {
   if (typeof type === "string") return kinds.includes(type);
   return kinds.includes(type.kind) ||
     type.kind === "array" && holds(type.element, ...kinds) ||
     type.kind === "map" && [type.key, type.value].some((part) => holds(part, ...kinds)) ||
-    type.kind === "struct" && type.fields.some((field) => holds(field.type, ...kinds));
+    fieldsOf(type).some((field) => holds(field.type, ...kinds));
 }
 
 /** As Spark's `typeof` and Unity Catalog's `full_data_type` spell it. */

@@ -14,7 +14,7 @@ import {
   sparkType,
   type SqlType,
 } from "../duckdb/types.ts";
-import { print } from "./printing.ts";
+import { inOurEra, print } from "./printing.ts";
 import { Refusal, refuse } from "./refusal.ts";
 import {
   eachOf,
@@ -29,6 +29,7 @@ import {
 
 export function cast(value: Value, to: SqlType): Value {
   if (sparkType(value.type) === sparkType(to)) return value;
+  if (typeof value.literal === "bigint" && isNumber(to)) return typed(`'${value.literal}'`, to);
   if (value.type !== "string") return convert(value, to, "CAST");
   if (typeof value.literal === "string") return parseLiteral(value.literal, to);
   return once([value], (written) => failingUnless(parse(written.sql, to), written));
@@ -69,7 +70,7 @@ function convert(value: Value, to: SqlType, keyword: "CAST" | "TRY_CAST"): Value
   if (from === "void") return typed("NULL", to);
   if (isDuration(from) && isDuration(to)) return plainly(sql);
   if (isMoment(from) && isMoment(to)) return unfolded({ sql: asMoment(sql, to), type: to });
-  if (to === "string") return { ...unfolded(print(value)), printed: value };
+  if (to === "string") return { ...unfolded(inOurEra(value, print)), printed: value };
   if (isNumber(from) && to === "boolean") return truth(`${sql} <> 0`);
   if (from === "boolean" && isNumber(to)) return checked(`CAST(${sql} AS TINYINT)`);
   if (from === "timestamp" && (isIntegral(to) || to === "double")) {

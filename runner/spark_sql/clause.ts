@@ -1,6 +1,7 @@
 import type { Relation } from "../duckdb/types.ts";
 import type { Expression, Query, Select } from "./parser/tree.ts";
 import type { Attribute, Scope } from "./scope.ts";
+import type { Value } from "./value.ts";
 
 /** The part of a query in which an expression stands. */
 export interface Clause {
@@ -12,8 +13,11 @@ export interface Clause {
   readonly windows?: Select["windows"];
   /** Gathers the aggregates of the SELECT, where the clause may have any. */
   readonly aggregates?: Expression[];
+  /** Gathers what Spark computes before it reads a row, and so fails on even if there is none. */
+  readonly constants: string[];
   /** The longest SQL that an expression may become. */
   readonly room: number;
   /** Translates a nested query, whose columns come out under the names of its `fields`. */
   subquery(query: Query, shared: readonly Attribute[]): Relation;
+  exists(query: Query, shared: readonly Attribute[]): Value;
 }

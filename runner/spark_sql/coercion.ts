@@ -3,6 +3,8 @@ import { DECIMAL_DIGITS } from "../../dsl/model/bounds.ts";
 import {
   type Decimal,
   decimal,
+  type Field,
+  fieldsOf,
   holds,
   INTEGRALS,
   isDecimal,
@@ -17,7 +19,8 @@ import {
   type SqlType,
 } from "../duckdb/types.ts";
 import { cast } from "./casts.ts";
-import { once, refuseTypes, truth, typesOf, type Value } from "./value.ts";
+import { fieldOf } from "./scope.ts";
+import { once, refuseTypes, sqlList, truth, typed, typesOf, type Value } from "./value.ts";
 
 /** The decimal that holds every value of an exact number type. */
 export function asDecimal(type: SqlType): Decimal {
@@ -88,14 +91,29 @@ export function comparable(operation: string, values: readonly Value[]): Value[]
   return unify(operation, values);
 }
 
+/** Spark compares the fields of structs by their position. */
+function withNamesOf(model: SqlType, value: Value): Value {
+  const [wanted, own] = [model, value.type].map(fieldsOf);
+  const types = (fields: readonly Field[]): string =>
+    fields.map(({ type }) => sparkType(type)).join();
+  if (own.length === 0 || types(wanted) !== types(own)) return value;
+  return once([value], (struct) => {
+    const members = own.map(({ name }) => fieldOf(struct, name));
+    return typed(`CASE WHEN ${struct.sql} IS NOT NULL THEN row(${sqlList(members)}) END`, model);
+  });
+}
+
 export function compare(left: Value, operator: string, right: Value): Value {
   const isEquality = operator === "=" || operator === "<=>";
-  const operands = operandsOf(left, right);
+  const operands = operandsOf(left, withNamesOf(left.type, right));
   const [a, b] = isEquality
     ? unify(operator, operands).map((value) => distinguishable(operator, value))
     : comparable(operator, operands);
-  if (operator === "<=>") return truth(`${a.sql} IS NOT DISTINCT FROM ${b.sql}`);
-  if (!isNested(a.type)) return truth(`${a.sql} ${operator} ${b.sql}`);
+  const isNullSafe = operator === "<=>";
+  if (isNullSafe || !isNested(a.type)) {
+    const compared = truth(`${a.sql} ${isNullSafe ? "IS NOT DISTINCT FROM" : operator} ${b.sql}`);
+    return isEquality ? { ...compared, equates: { sides: [a.sql, b.sql], isNullSafe } } : compared;
+  }
   // Inside an array or struct, NULL equals NULL.
   return once([a, b], (a, b) =>
     truth(

@@ -1,4 +1,5 @@
 // Spark expressions as DuckDB SQL.
+import { plural } from "../../dsl/source/diagnostic.ts";
 import { text } from "../duckdb/sql.ts";
 import type { Relation } from "../duckdb/types.ts";
 import { cast, tryCast } from "./casts.ts";
@@ -9,16 +10,27 @@ import { arrayOf, elementType, HIGHER_ORDER, struct } from "./functions/collecti
 import { intervalLiteral } from "./functions/dates.ts";
 import { choice, condition, connective } from "./functions/logic.ts";
 import { numberLiteral } from "./literals.ts";
-import { type Call, callOf, type Case, type Expression } from "./parser/tree.ts";
+import { type Call, callOf, type Case, type Expression, membersOf } from "./parser/tree.ts";
 import { attempt, Refusal, refusalOf, refuse } from "./refusal.ts";
 import { type Attribute, expandStar, fieldOf, resolve } from "./scope.ts";
 import { summary } from "./summaries.ts";
-import { factOf, once, stringLiteral, truth, typed, type Value } from "./value.ts";
+import { factOf, once, sqlList, stringLiteral, truth, typed, type Value } from "./value.ts";
 
 export function expression(node: Expression, clause: Clause): Value {
+  const { constants } = clause;
+  const earlier = constants.length;
   const value = translate(node, clause);
+  if ((node.kind === "call" || node.kind === "cast") && isConstant(node)) {
+    constants.splice(earlier, Infinity, value.sql);
+  }
   if (value.sql.length > clause.room) refuse("an expression that repeats its parts so often");
   return value;
+}
+
+function isConstant(node: Expression): boolean {
+  if (node.kind === "call") return FUNCTIONS.has(node.name) && node.args.every(isConstant);
+  if (node.kind === "cast") return isConstant(node.value);
+  return node.kind === "constant" || node.kind === "number" || node.kind === "interval";
 }
 
 function translate(node: Expression, clause: Clause): Value {
@@ -57,9 +69,12 @@ function translate(node: Expression, clause: Clause): Value {
     case "subquery":
       return singleColumn(clause.subquery(node.query, clause.shared));
     case "exists":
-      return truth(`EXISTS ${clause.subquery(node.query, clause.shared).sql}`);
+      return clause.exists(node.query, clause.shared);
     case "member":
-      return membership(valueOf(node.value), clause.subquery(node.query, clause.shared));
+      return membership(
+        membersOf(node.value).map(valueOf),
+        clause.subquery(node.query, clause.shared),
+      );
     case "call":
       return call(node, clause);
     default:
@@ -128,7 +143,8 @@ function ownName(item: Expression): string | undefined {
 
 /** A branch that `typeof` rules out is never refused. */
 function caseWhen({ operand, branches, otherwise }: Case, clause: Clause): Value {
-  const valueOf = (node: Expression): Value => expression(node, clause);
+  // Spark lets a constant fail in a branch that no row takes.
+  const valueOf = (node: Expression): Value => expression(node, { ...clause, constants: [] });
 
   function build(...subject: Value[]): Value {
     const testOf = (when: Expression): Value =>
@@ -151,15 +167,29 @@ function caseWhen({ operand, branches, otherwise }: Case, clause: Clause): Value
   return operand ? once([valueOf(operand)], build) : build();
 }
 
-function membership(value: Value, rows: Relation): Value {
-  const [wanted, found] = comparable("IN", [value, { ...singleColumn(rows), sql: "member" }]);
-  const isIn = truth(`${wanted.sql} IN (SELECT ${found.sql} FROM ${rows.sql} AS members(member))`);
+function membership(values: readonly Value[], { sql, fields }: Relation): Value {
+  if (fields.length !== values.length) {
+    throw new Error(
+      `IN compares ${plural(values.length, "value")} with ${plural(fields.length, "column")}`,
+    );
+  }
+  const members = fields.map(({ type }, i) => ({ sql: `member_${i}`, type }));
+  const rows = `${sql} AS members(${sqlList(members)})`;
+  const pairs = values.map((value, i) => comparable("IN", [value, members[i]]));
+  const [[wanted, found]] = pairs;
+  const exists = (test: string): string =>
+    `EXISTS (SELECT 1 FROM ${rows} WHERE ${
+      pairs.map(([a, b]) => `(${a.sql} = ${b.sql})${test}`).join(" AND ")
+    })`;
+  const isIn = pairs.length === 1
+    ? `(${wanted.sql} IN (SELECT ${found.sql} FROM ${rows}))`
+    : `CASE WHEN ${exists("")} THEN true WHEN NOT ${exists(" IS NOT FALSE")} THEN false END`;
   // Spark may give false here where SQL has NULL.
-  const doubt = "IN (SELECT …) with a NULL, other than directly in WHERE";
+  const doubt = text(refusalOf("IN (SELECT …) with a NULL, other than directly in WHERE"));
   return {
-    ...truth(`coalesce(${isIn.sql}, error(${text(refusalOf(doubt))}))`),
-    ifTrue: [isIn.sql],
-    ifFalse: [`(NOT ${isIn.sql})`],
+    ...truth(`coalesce(${isIn}, error(${doubt}))`),
+    ifTrue: [truth(pairs.length === 1 ? isIn : exists(""))],
+    ifFalse: [truth(`NOT ${pairs.length === 1 ? isIn : exists(" IS NOT FALSE")}`)],
   };
 }
 

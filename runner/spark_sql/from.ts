@@ -8,9 +8,9 @@ import { condition, needsGuard, partsIfTrue } from "./functions/logic.ts";
 import {
   type Alias,
   type Call,
-  type Expression,
   type Generated,
   type Join,
+  Query,
   type QueryBody,
   type Source,
 } from "./parser/tree.ts";
@@ -20,7 +20,7 @@ import { type Attribute, nameOf, resolve, sameName } from "./scope.ts";
 import { hasSubquery, sqlList, typed, type Value } from "./value.ts";
 
 /** What surrounds a query. */
-export interface Enclosing extends Pick<Clause, "room"> {
+export interface Enclosing extends Pick<Clause, "constants" | "room"> {
   table(name: string): Relation;
   /** None for a table that does not exist. */
   fieldsIfAny(name: string): readonly Field[];
@@ -32,6 +32,7 @@ export interface Enclosing extends Pick<Clause, "room"> {
   newName(): string;
   /** The relation's SQL is in parentheses, and has its `fields` in order under other names. */
   query(body: QueryBody, enclosing: Enclosing): Relation;
+  exists(query: Query, enclosing: Enclosing): Value;
 }
 
 /** What follows FROM, and the columns that it brings into scope. */
@@ -46,8 +47,10 @@ export function clauseOver(inputs: readonly Attribute[], enclosing: Enclosing): 
     scope: [inputs],
     inputs,
     shared: inputs,
+    constants: enclosing.constants,
     room: enclosing.room,
     subquery: (query, outer) => enclosing.query(query, { ...enclosing, outer }),
+    exists: (query, outer) => enclosing.exists(query, { ...enclosing, outer }),
   };
 }
 
@@ -55,8 +58,8 @@ export function clauseOver(inputs: readonly Attribute[], enclosing: Enclosing): 
  * The condition of a WHERE, ON or HAVING. DuckDB applies its parts in any order, and joins on them.
  * So a part that others may guard goes in a CASE, which applies them as they are written.
  */
-export function filterSql(node: Expression, clause: Clause): string {
-  const parts = partsIfTrue(condition(expression(node, clause)));
+export function filterSql(filter: Value): string {
+  const parts = partsIfTrue(condition(filter)).map(({ sql }) => sql);
   const last = parts.findLastIndex(needsGuard);
   if (last < 1) return parts.join(" AND ");
   const guarded = parts.slice(0, last + 1).filter((part) => needsGuard(part) || !hasSubquery(part));
@@ -117,7 +120,7 @@ function join(node: Join, enclosing: Enclosing): Input {
     sides: [left, right].map(({ columns }) => resolve([name], [columns])),
   }));
   const matching = on
-    ? filterSql(on, clauseOver(both, enclosing))
+    ? filterSql(expression(on, clauseOver(both, enclosing)))
     : keys.map(({ sides: [a, b] }) => compare(a, "=", b).sql).join(" AND ") || "true";
 
   const merged = keys.map(({ name, sides }): Attribute => {

@@ -1,12 +1,30 @@
 // Values as the text that Spark makes of them.
 import { text } from "../duckdb/sql.ts";
-import { asMoment, decimal, holds, isDuration, isFloating, type SqlType } from "../duckdb/types.ts";
+import {
+  asMoment,
+  decimal,
+  holds,
+  isDuration,
+  isFloating,
+  isMoment,
+  type SqlType,
+} from "../duckdb/types.ts";
 import { attempt, Refusal } from "./refusal.ts";
-import { eachOf, naming, once, refuseTypes, typed, type Value } from "./value.ts";
+import { eachOf, naming, once, refuseTypes, refusingRows, typed, type Value } from "./value.ts";
 
 export function print(value: Value): Value {
-  const printed = once([value], ({ sql, type }) => ({ sql: textOf(sql, type), type: "string" }));
-  return { ...printed, printed: value };
+  return once([value], ({ sql, type }) => ({ sql: textOf(sql, type), type: "string" }));
+}
+
+/** What `write` makes of the value, unless it is a time whose year the engines write differently. */
+export function inOurEra(value: Value, write: (value: Value) => Value): Value {
+  if (!isMoment(value.type)) return write(value);
+  return once([value], (time) =>
+    refusingRows(
+      `year(${asMoment(time.sql, "date")}) NOT BETWEEN 1 AND 9999`,
+      "text of a time outside the years 1 to 9999",
+      write(time),
+    ));
 }
 
 /** For people to read, so it never fails. */

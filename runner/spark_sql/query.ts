@@ -73,7 +73,7 @@ function setOperation({ operator, sides }: SetOperation, enclosing: Enclosing): 
 }
 
 function inlineRows(node: InlineRows, enclosing: Enclosing): Relation {
-  const clause = clauseOver([], enclosing);
+  const clause = { ...clauseOver([], enclosing), constants: [] };
   const rows = node.rows.map((row) => row.map((value) => expression(value, clause)));
   if (rows.some((row) => row.length !== rows[0].length)) refuse("VALUES of unequal lengths");
   const columns = rows[0].map((_, i) => {

@@ -3,7 +3,7 @@
 import { quoted, suggestion } from "../../dsl/source/diagnostic.ts";
 import { sparkIdentifier } from "../../dsl/sql/names.ts";
 import { text } from "../duckdb/sql.ts";
-import type { Field } from "../duckdb/types.ts";
+import { type Field, fieldsOf } from "../duckdb/types.ts";
 import type { Star } from "./parser/tree.ts";
 import { refuse } from "./refusal.ts";
 import { refuseTypes, type Value } from "./value.ts";
@@ -85,9 +85,12 @@ export function expandStar(
   let chosen = columnsUnder(qualifier, columns);
   if (chosen.length === 0) {
     const struct = qualifier.length > 0 ? resolve(qualifier, [columns]) : refuse("* without FROM");
-    const { type } = struct;
-    if (typeof type === "string" || type.kind !== "struct") refuseTypes(".*", [struct]);
-    chosen = type.fields.map(({ name }) => ({ ...fieldOf(struct, name), name, qualifier: [] }));
+    chosen = fieldsOf(struct.type).map(({ name }) => ({
+      ...fieldOf(struct, name),
+      name,
+      qualifier: [],
+    }));
+    if (chosen.length === 0) refuseTypes(".*", [struct]);
   }
   const dropped = except.map((path) => resolve(path, [chosen]).sql);
   const kept = chosen.filter(({ sql }) => !dropped.includes(sql));
@@ -101,5 +104,3 @@ function missing(what: string, path: readonly string[], fields: readonly Field[]
   const hint = suggestion(path.at(-1)!, others, `The ${what}s are: ${names.join(", ") || "none"}`);
   return new Error(`There is no ${what} ${quoted(path.join("."))}. ${hint}`);
 }
-// OLD
-export type Column = Attribute;

@@ -34,7 +34,9 @@ export function select(node: Select, ending: Ending, enclosing: Enclosing): Rela
   const clauses = [`SELECT ${isDistinct ? "DISTINCT " : ""}${projection(outputs, enclosing)}`];
   if (source) clauses.push(`FROM ${source.sql}`);
   if (where) {
-    clauses.push(`WHERE ${filterSql(where, { ...eachRow, scope: [inputs, enclosing.outer] })}`);
+    clauses.push(
+      `WHERE ${filterSql(expression(where, { ...eachRow, scope: [inputs, enclosing.outer] }))}`,
+    );
   }
 
   const keys =
@@ -45,14 +47,15 @@ export function select(node: Select, ending: Ending, enclosing: Enclosing): Rela
   const later = [];
   if (having) {
     const scope = [inputs.filter(({ sql }) => keys.includes(sql)), outputs, inputs];
-    later.push(`HAVING ${filterSql(having, { ...overRows, scope })}`);
+    later.push(`HAVING ${filterSql(expression(having, { ...overRows, scope }))}`);
   }
   if (qualify) {
     // A name that both a column and another output have is ambiguous.
     const added = outputs.filter((output) =>
       !inputs.some(({ sql, name }) => sql === output.sql && sameName(name, output.name))
     );
-    later.push(`QUALIFY ${filterSql(qualify, { ...overRows, scope: [[...inputs, ...added]] })}`);
+    const scope = [[...inputs, ...added]];
+    later.push(`QUALIFY ${filterSql(expression(qualify, { ...overRows, scope }))}`);
   }
   // Spelt out, because an aggregate inside `typeof` leaves no trace in the SQL.
   const isGrouped = groupBy || having || aggregates.length > 0;

@@ -6,20 +6,24 @@
 import { identifier } from "../duckdb/sql.ts";
 import type { Relation } from "../duckdb/types.ts";
 import { describedBy } from "./catalog.ts";
-import { expression } from "./expression.ts";
-import { clauseOver, type Enclosing } from "./from.ts";
-import { condition } from "./functions/logic.ts";
-import { parseCondition, parseStatement } from "./parser/queries.ts";
+import { exists } from "./exists.ts";
+import type { Enclosing } from "./from.ts";
+import { parseStatement } from "./parser/queries.ts";
 import { query } from "./query.ts";
-import { type Attribute, nameOf, refuseRepeatedNames } from "./scope.ts";
+import { nameOf, refuseRepeatedNames } from "./scope.ts";
 
 export type Catalog = Pick<Enclosing, "table" | "fieldsIfAny">;
+
+/** The relation has its `fields` in order, under other names. */
+export interface Translated extends Relation {
+  /** SQL for values that must be computable, whatever rows there are. */
+  readonly constants: readonly string[];
+}
 
 export interface Translatable {
   /** The names that it may ask the catalog for, among them those that its WITH defines. */
   readonly tables: readonly string[];
-  /** The relation has its `fields` in order, under other names. */
-  translate(catalog: Catalog): Relation;
+  translate(catalog: Catalog): Translated;
 }
 
 /** How many times longer than a whole query one of its expressions may become. */
@@ -30,41 +34,21 @@ export function prepare(sql: string): Translatable {
   const described = statement.selects.map(describedBy).filter((path) => path !== undefined);
   return {
     tables: [...new Set([...statement.tables, ...described].map(nameOf))],
-    translate(catalog: Catalog): Relation {
-      const rows = query(statement.query, outermost(catalog, sql));
+    translate(catalog: Catalog): Translated {
+      const constants: string[] = [];
+      let count = 0;
+      const rows = query(statement.query, {
+        ...catalog,
+        constants,
+        room: MAX_GROWTH * sql.length,
+        commonTables: new Map(),
+        outer: [],
+        newName: () => identifier(`#${++count}`),
+        query,
+        exists,
+      });
       refuseRepeatedNames(rows.fields.map(({ name }) => name));
-      return rows;
+      return { ...rows, constants };
     },
   };
-}
-
-function outermost(catalog: Catalog, sql: string): Enclosing {
-  let count = 0;
-  return {
-    ...catalog,
-    room: MAX_GROWTH * (sql.length + 100),
-    commonTables: new Map(),
-    outer: [],
-    newName: () => identifier(`#${++count}`),
-    query,
-  };
-}
-
-// OLD
-export type Tables = (name: string) => Relation;
-export function tablesIn(sql: string, kind: "query" | "condition"): readonly string[] {
-  return prepare(kind === "query" ? sql : `SELECT 1 WHERE ${sql}`).tables;
-}
-export function translateQuery(sql: string, table: Tables): Relation {
-  const rows = prepare(sql).translate({ table, fieldsIfAny: () => [] });
-  const columns = rows.fields.map(({ name }, i) => `#${i + 1} AS ${identifier(name)}`);
-  return { sql: `(SELECT ${columns.join(", ")} FROM ${rows.sql})`, fields: rows.fields };
-}
-export function translateCondition(
-  sql: string,
-  columns: readonly Attribute[],
-  table: Tables,
-): string {
-  const enclosing = outermost({ table, fieldsIfAny: () => [] }, sql);
-  return `(${condition(expression(parseCondition(sql), clauseOver(columns, enclosing))).sql})`;
 }

@@ -13,9 +13,11 @@ export interface Value {
   /** What `typeof`, or a condition on it, gives in every row. */
   readonly fact?: string | boolean;
   /** Plainer conditions that all hold in just the rows in which this is true. */
-  readonly ifTrue?: readonly string[];
+  readonly ifTrue?: readonly Value[];
   /** Likewise where this is false. */
-  readonly ifFalse?: readonly string[];
+  readonly ifFalse?: readonly Value[];
+  /** The SQL on each side, if this is an equality. */
+  readonly equates?: { readonly sides: readonly string[]; readonly isNullSafe: boolean };
   /** The value that this text was printed from. */
   readonly printed?: Value;
 }

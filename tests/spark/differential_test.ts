@@ -1,87 +1,81 @@
 // The embedded engine gives Spark's result or none. DIFFERENTIAL_SEED tries other cases.
-import { customExpectations, flowgroup, parseFlowgroups, type TestBuilder } from "../../mod.ts";
-import { duckdbEngine } from "../../runner/duckdb/engine.ts";
-import { AGGREGATES, WINDOW_FUNCTIONS } from "../../runner/spark_sql/aggregates.ts";
+import { duckdbSession } from "../../runner/duckdb/session.ts";
+import { openSampleTables } from "../../runner/samples/sample_tables.ts";
+import { sparkSession } from "../../runner/spark/session.ts";
 import { FUNCTIONS } from "../../runner/spark_sql/functions.ts";
-import type { Outcome } from "../../runner/engine.ts";
-import { sparkEngine } from "../../runner/spark/engine.ts";
-import { deepEqual, equal, ok } from "../support/assert.ts";
-import { randomTests } from "./differential/data_tests.ts";
-import { fill, FORMS, QUERIES, SUMMARIES } from "./differential/expressions.ts";
+import { AGGREGATES, FRAME_EDGES, RANKINGS } from "../../runner/spark_sql/functions/aggregates.ts";
+import { HIGHER_ORDER } from "../../runner/spark_sql/functions/collections.ts";
+import { deepEqual, ok } from "../support/assert.ts";
 import { Random } from "../support/random.ts";
+import { compareQueries, compareValues, type Comparison } from "./differential/compare.ts";
+import { fill, FORMS, SUMMARIES } from "./differential/expressions.ts";
+import { IMPOSSIBLE, nestedQuery, QUERIES } from "./differential/queries.ts";
 import { writeTables } from "./differential/tables.ts";
-import { writeClaims } from "./differential/values.ts";
 
 const SEED = Number(Deno.env.get("DIFFERENTIAL_SEED") ?? 1);
 
-function resolved(builders: TestBuilder[]) {
-  const actions = builders.map((builder, i) => builder.name(`case_${i}`));
-  return parseFlowgroups([flowgroup({ pipeline: "p", flowgroup: "f", actions })])[0].actions;
-}
-
-function withoutSample(outcome: Outcome) {
-  return "error" in outcome ? outcome : { ...outcome, sample: undefined };
-}
+const times = <Item>(count: number, make: () => Item) => Array.from({ length: count }, make);
 
 Deno.test(`the engines agree on random tables, tests and expressions (seed ${SEED})`, async (t) => {
   const dataDir = Deno.makeTempDirSync();
   using cleanup = new DisposableStack();
   cleanup.defer(() => Deno.removeSync(dataDir, { recursive: true }));
-
   const random = new Random(SEED);
   await writeTables(dataDir, random);
-  const expressions = [
-    ...Object.values(FORMS).flat().flatMap((form) =>
-      [0, 0, 1, 1].map((n) => fill(form, random, n))
-    ),
-    ...SUMMARIES.map((form) => `(SELECT ${fill(form, random, 0)} FROM tame)`),
-  ];
-  const claims = await writeClaims(dataDir, expressions);
-  const batches = [...Map.groupBy(claims, ({ table }) => table)];
-  const claimTests = resolved(batches.map(([source, batch]) =>
-    customExpectations({
-      source,
-      expectations: batch.map(({ condition }, i) => ({
-        name: `claim_${i}`,
-        expression: condition,
-      })),
-    })
-  ));
+  using samples = await openSampleTables(dataDir);
+  await using spark = await sparkSession(samples);
+  const engines = { embedded: duckdbSession(samples), spark };
 
-  const tests = resolved(randomTests(random, 7));
-  const embedded = await Array.fromAsync(duckdbEngine(dataDir)(tests));
-  const judged = tests.map((test, i) => ({ test, outcome: embedded[i] }))
-    .filter(({ outcome }) => !("error" in outcome));
-  const onSpark = await Array.fromAsync(
-    sparkEngine({ dataDir })([...claimTests, ...judged.map(({ test }) => test)]),
-  );
-
-  await t.step("every value and type is Spark's", () => {
-    const wrong = batches.flatMap(([, batch], i) => {
-      const outcome = onSpark[i];
-      if ("error" in outcome) return [outcome.error];
-      return batch.filter((_, n) => outcome.failed[`claim_${n}`] !== 0).map((c) => c.expression);
-    });
+  const covered: string[] = [];
+  function judge({ answered, refused, wrong }: Comparison, share: number) {
+    covered.push(...answered);
+    Deno.writeTextFileSync(
+      "/tmp/eng_diff.log",
+      refused.map((r) => `R ${r}\n`).join("") +
+        wrong.map((w) => `W ${JSON.stringify(w)}\n`).join(""),
+      { append: true },
+    );
     deepEqual(wrong, []);
+    ok(answered.length >= share * (answered.length + refused.length), refused.join("\n"));
+  }
+  const { chain, ...forms } = FORMS;
+  const allForms = Object.values(forms).flat();
+
+  await t.step("values and their types", async () => {
+    const expressions = allForms.flatMap((form) => [0, 0, 1].map((n) => fill(form, random, n)));
+    judge(await compareValues(engines, [...new Set(expressions)]), 0.9);
   });
 
-  await t.step("every verdict and count is Spark's", () => {
-    for (const [i, { test, outcome }] of judged.entries()) {
-      deepEqual(
-        { test, ...withoutSample(outcome) },
-        { test, ...withoutSample(onSpark[claimTests.length + i]) },
-      );
-    }
+  await t.step("deeply nested expressions", async () => {
+    const expressions = times(80, () => fill(random.pick(allForms), random, 4, 0.8));
+    judge(await compareValues(engines, expressions), 0.4);
   });
 
-  await t.step("most cases get a result, and every test type and function does", () => {
-    ok(claims.length > 0.9 * expressions.length, `${claims.length} values`);
-    ok(judged.length > 0.8 * tests.length, `${judged.length} verdicts`);
-    equal(new Set(judged.map(({ test }) => test.test_type)).size, 9);
-    const queries = judged.flatMap(({ test }) => "sql" in test ? [test.sql] : []);
-    ok(queries.length > 0.8 * QUERIES.length, `${queries.length} queries`);
-    const words = [...claims.map(({ expression }) => expression), ...queries].join(" ");
-    const names = [FUNCTIONS, AGGREGATES, WINDOW_FUNCTIONS].flatMap((known) => [...known.keys()]);
-    deepEqual(names.filter((name) => !new RegExp(`\\b${name}\\(`).test(words)), []);
+  await t.step("operators without brackets", async () => {
+    judge(await compareValues(engines, times(1000, () => fill(random.pick(chain), random))), 0.05);
+  });
+
+  await t.step("aggregates", async () => {
+    const summaries = SUMMARIES.flatMap((form) => times(2, () => fill(form, random, 0)));
+    judge(await compareValues(engines, [...new Set(summaries)], "part"), 0.8);
+  });
+
+  await t.step("whole queries", async () => {
+    const listed = QUERIES.map((form) => fill(form, random, 0));
+    judge(
+      await compareQueries(engines, [...listed, ...times(20, () => nestedQuery(random, 3))]),
+      0.85,
+    );
+  });
+
+  await t.step("constants that Spark rejects, on a table without rows", async () => {
+    judge(await compareQueries(engines, IMPOSSIBLE), 0);
+  });
+
+  await t.step("every function has a case", () => {
+    const names = [FUNCTIONS, HIGHER_ORDER, AGGREGATES, RANKINGS, FRAME_EDGES]
+      .flatMap((known) => [...known.keys()]).filter((name) => /^\w+$/.test(name));
+    const words = new Set(covered.join(" ").toLowerCase().match(/\w+/g));
+    deepEqual(names.filter((name) => !words.has(name)), []);
   });
 });

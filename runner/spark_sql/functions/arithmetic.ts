@@ -35,7 +35,9 @@ function isZero(divisor: Value): string {
 function unguarded(left: Value, operator: Operator, right: Value): Value {
   const operands = operandsOf(left, right);
   const type = commonType(operator, operands);
-  if (type === "void") return typed("NULL", operator === "div" ? "bigint" : "double");
+  if (type === "void" || left.type === "void" && operator === "/") {
+    return typed("NULL", operator === "div" ? "bigint" : "double");
+  }
   if (
     !isNumber(type) ||
     operator === "div" &&

@@ -4,6 +4,7 @@ import { matches, text } from "../../duckdb/sql.ts";
 import { asMoment, isMoment, type SqlType } from "../../duckdb/types.ts";
 import { cast, failingUnless, tryCast } from "../casts.ts";
 import { argument } from "../coercion.ts";
+import { inOurEra } from "../printing.ts";
 import { refuse } from "../refusal.ts";
 import {
   literalText,
@@ -75,7 +76,11 @@ function refuseFormat({ literal }: Value): never {
 
 function formatted(moment: Value, format: Value): Value {
   const specifiers = partsOf(format).map(({ specifier }) => specifier).join("");
-  return typed(`strftime(${asMoment(moment.sql, "timestamp_ntz")}, ${text(specifiers)})`, "string");
+  return inOurEra(
+    moment,
+    ({ sql }) =>
+      typed(`strftime(${asMoment(sql, "timestamp_ntz")}, ${text(specifiers)})`, "string"),
+  );
 }
 
 /** NULL for text that does not fit the format. */

@@ -12,13 +12,13 @@ export function needsGuard(sql: string): boolean {
   return sql.includes(DIVISION_BY_ZERO) || sql.includes("list_extract");
 }
 
-export function partsIfTrue({ sql, ifTrue }: Value): readonly string[] {
-  return ifTrue ?? [sql];
+export function partsIfTrue(condition: Value): readonly Value[] {
+  return condition.ifTrue ?? [condition];
 }
 
 /** For where it only matters whether the condition is true. */
 export function whenTrue(condition: Value): string {
-  return `(${partsIfTrue(condition).join(" AND ")})`;
+  return `(${partsIfTrue(condition).map(({ sql }) => sql).join(" AND ")})`;
 }
 
 /** Spark skips the rest once an operand decides. DuckDB does so only where it picks rows. */
@@ -29,7 +29,7 @@ export function connective(operator: "and" | "or", operands: readonly Value[]): 
   if (open.length <= 1) return open[0] ?? factOf(!decisive);
   const joined = (sql: readonly string[]): Value => truth(sql.join(` ${operator} `));
   const [ifTrue, ifFalse] = [open, open.map(not)].map((sides, i) =>
-    decisive === (i === 0) ? [`(${sides.map(whenTrue).join(" OR ")})`] : sides.flatMap(partsIfTrue)
+    decisive === (i === 0) ? [truth(sides.map(whenTrue).join(" OR "))] : sides.flatMap(partsIfTrue)
   );
   if (open.slice(1).every(({ sql }) => sql.length <= SHORT && !sql.includes("error("))) {
     return { ...joined(open.map(({ sql }) => sql)), ifTrue, ifFalse };

@@ -1,7 +1,7 @@
 // Arithmetic operators and functions of numbers.
-import { isFloating, isIntegral } from "../../duckdb/types.ts";
+import { isIntegral } from "../../duckdb/types.ts";
 import { unify } from "../coercion.ts";
-import { factOf, literalCount, refuseTypes, truth, typed, type Value } from "../value.ts";
+import { literalCount, refuseTypes, typed, type Value } from "../value.ts";
 import { arithmetic, type Operator, round, tryDivide, wholeNumber } from "./arithmetic.ts";
 import { dateArithmetic, isTemporal } from "./dates.ts";
 import { lazily, takes, type Translation, twin, writes } from "./signature.ts";
@@ -28,10 +28,6 @@ function positiveRemainder(...operands: Value[]): Value {
   );
 }
 
-function isNan({ sql, type }: Value): Value {
-  return isFloating(type) ? truth(`coalesce(isnan(${sql}), false)`) : factOf(false);
-}
-
 export const NUMBERS: Record<string, Translation> = {
   "+": operation("+"),
   "-": operation("-"),
@@ -51,7 +47,7 @@ export const NUMBERS: Record<string, Translation> = {
     ["number", "int?"],
     (value, places?) => round(value, places ? literalCount(places, "a scale") : 0),
   ),
-  isnan: lazily(["number"], isNan),
+  isnan: writes(["double"], "boolean", (x) => `coalesce(isnan(${x}), false)`),
   sqrt: writes(["double"], "double", (x) => `sqrt(if(${x} < 0, 'NaN', ${x}))`),
   exp: twin("exp", ["double"], "double"),
   // To Java, 1 to the power of NaN or infinity is NaN.

@@ -9,6 +9,7 @@ import {
   type Expression,
   type InlineRows,
   type Join,
+  membersOf,
   type Query,
   type QueryBody,
   type Select,
@@ -121,9 +122,7 @@ class QueryParser extends ExpressionParser {
   }
 
   private inlineRows(): InlineRows {
-    const rows = this.expressions()
-      .map((row) => row.kind === "call" && row.name === "struct" ? row.args : [row]);
-    return { kind: "values", rows };
+    return { kind: "values", rows: this.expressions().map(membersOf) };
   }
 
   private select(): Select {
@@ -191,6 +190,7 @@ class QueryParser extends ExpressionParser {
 
   private source(): Source {
     if (this.peek() === "lateral" && this.peek(1) === "(") refuse("a LATERAL subquery");
+    if (this.peek() === "stream" && this.isName(1)) refuse("STREAM");
     this.accept("lateral");
     if (this.startsQuery(1)) {
       return { kind: "derived", body: this.bracketed(() => this.query()), alias: this.alias() };

@@ -134,6 +134,11 @@ export function callOf(name: string, ...args: Expression[]): Call {
   return { kind: "call", name, args };
 }
 
+/** The values of a row such as `(a, b)`, or the one value that is no row. */
+export function membersOf(row: Expression): readonly Expression[] {
+  return row.kind === "call" && row.name === "struct" ? row.args : [row];
+}
+
 /** The conditions that must all hold. */
 export function conjunctsOf(condition: Expression): readonly Expression[] {
   return condition.kind === "and" ? condition.operands.flatMap(conjunctsOf) : [condition];

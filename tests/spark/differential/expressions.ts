@@ -1,5 +1,6 @@
 // A grammar of Spark expressions, in which «kind» stands for any expression of that kind.
 import type { Random } from "../../support/random.ts";
+import { COLUMNS } from "./tables.ts";
 
 const lines = (block: string) => block.trim().split(/\s*\n\s*| {2,}/);
 const raw = String.raw;
@@ -7,7 +8,7 @@ const raw = String.raw;
 const LEAVES: Record<string, string[]> = {
   int: lines("tiny  qty  qty  tiny  home.floor  0  1  2  -1  3  -3"),
   number: lines(`tiny  qty  big  price  total  fine  ratio  score  price  total  score
-    2  10  -7  0.1  2.50  .5  1e2  3000000000  1.5D`),
+    2  10  -7  0.1  2.50  .5  1e2  3000000000  1.5D  2L  3Y  4S  0.1F  1.50BD`),
   exact: lines("tiny  qty  big  price  total  fine  3  0.5"),
   numeric: lines("digits  digits  '2'  '10'  NULL"),
   text: lines(raw`name  name  name  name  digits  home.zip  'a'  ''  "ab"  'b'  'chef\'s'
@@ -20,12 +21,31 @@ const LEAVES: Record<string, string[]> = {
   compares: lines("=  ==  <>  !=  <  <=  >  >=  <=>  IS DISTINCT FROM  IS NOT DISTINCT FROM"),
   unit: lines("SECOND  MINUTE  HOUR  DAY  WEEK"),
   span: lines(`INTERVAL 2 HOURS  INTERVAL 90 MINUTES  INTERVAL 1 DAY  INTERVAL '3' DAY
-    INTERVAL -1 WEEK  INTERVAL '45 seconds'  INTERVAL 1 DAY 2 HOURS`),
+    INTERVAL -1 WEEK  INTERVAL '45 seconds'  INTERVAL 1 DAY 2 HOURS  INTERVAL 5 MINUTES * tiny`),
+  longUnit: lines("MONTH  QUARTER  YEAR"),
+  part: lines("YEAR  QUARTER  MONTH  WEEK  DAY  DOW  DOY  HOUR  MINUTE"),
+  zone: lines("'UTC'  'Europe/Berlin'  'America/New_York'  'Asia/Kolkata'"),
+  shown: lines(`'yyyy-MM-dd'  'd/M/yy H:m:s'  'yyyyMMdd HHmmss.SSS'  'EEEE, MMMM d'  'E MMM DDD D'
+    "h:mm a 'at' hh%"  'EEE ss.SSSSSS'`),
+  read: lines(`'yyyy-MM-dd'  'yyyy-M-d'  'dd/MM/yyyy'  'd/M/yyyy'  'yyyyMMdd'  'dd MMM yyyy'
+    'yyyy-MM-dd HH:mm:ss'  "yyyy-MM-dd'T'HH:mm:ss.SSS'Z'"  'yyyy'  'MMMM d, yyyy H:mm'`),
+  path: lines(`'$.a'  '$.a'  '$.b.c'  '$.b'  "$['a']"  '$.l[1]'  '$.l'  '$[0]'  '$.A'`),
+  array: lines("items  items  array(qty, tiny)"),
+  words: lines("split(name, '[ -]')  array(name, digits)"),
+  map: lines("labels  labels  map('a', qty, 'b', 2)"),
+  column: Object.keys(COLUMNS).filter((name) => !/^(items|home|labels)$/.test(name)),
+  atom: lines("qty  tiny  flag  flag  true  1  2  NULL  digits"),
+  operator: lines(`+  -  *  %  div  ||  =  =  <>  <  <=>  AND  OR  AND NOT  = NOT  + -  IS NULL AND
+    IS NOT NULL =  IS TRUE OR  IS DISTINCT FROM  LIKE  IN (1, 2) =  IN (true) OR  ::int +
+    BETWEEN 1 AND  NOT BETWEEN false AND  BETWEEN flag = true AND`),
   like: lines(raw`'a%'  '%b%'  '_'  'a_c'  'a\_c'  '%\%'  '%\\\\%'  'A%'  '_x'  ''`),
   regex: lines(raw`'^a'  'c$'  '^[A-Z]{3}-\\d{3}$'  '^.+$'  'a.b'  '\\s'  '^\\S+$'  '[\\s,]'
     '\d'  r'\d+'  '^\\w+@\\w+\\.[a-z]{2,}$'  '(?i)^abc$'  '(?s)a.b'  '^(a|ab)$'  'c$|^1'
-    '\\{x\\}'  '^[^a-c]*$'  '^\\p{L}+$'  '^.$'  '^(?:a+?b?)+'  '[+-]'  '^[\\w-.]+$'   '\\W'`),
-  match: lines(raw`'([a-c])'  '(\\d+)'  '^(.)(.)?'  '([^0-9])'  '(\\s+)'  '(a|ab)(c)?'  '(.)$'`),
+    '\\{x\\}'  '^[^a-c]*$'  '^\\p{L}+$'  '^.$'  '^(?:a+?b?)+'  '[+-]'  '^[\\w-.]+$'  '\\W'
+    r'\ba\b'  r'b\B'  r'\Aab'  r'c\z'  r'c\Z'  r'^[\u00e0-\u00ff]'  r'\P{L}'`),
+  match: lines(
+    raw`'([a-c])'  '(\\d+)'  '^(.)(.)?'  '([^0-9])'  '(\\s+)'  '(a|ab)(c)?'  '(.)$'  r'\b(a)'  '(^a)'`,
+  ),
 };
 
 export const FORMS: Record<string, string[]> = {
@@ -35,7 +55,12 @@ export const FORMS: Record<string, string[]> = {
     year(«moment»)  quarter(«dated»)  month(«moment»)  day(«moment»)  dayofmonth(«date»)
     dayofweek(«moment»)  hour(«moment»)  minute(«dated»)  second(«moment»)
     extract(MONTH FROM «moment»)  datediff(«moment», «dated»)  date_diff(«date», «moment»)
-    («int» + «int»)  («int» % «int»)`),
+    («int» + «int»)  («int» % «int»)  pmod(«int», «int»)  character_length(«text»)
+    locate(«text», «text»)  position(«text» IN «text»)  weekday(«moment»)  dayofyear(«dated»)
+    weekofyear(«moment»)  extract(«part» FROM «moment»)  date_part('«part»', «moment»)
+    datepart('year', «date»)  element_at(«array», -1)  try_element_at(«array», «int»)
+    cardinality(«map»)  array_size(«words»)  size(«map»)  array_min(«array»)  array_max(«array»)
+    «map»[«text»]  element_at(«map», 'a')  labels.b  named_struct('n', «int»).n  home['floor']`),
   number: lines(`(«number» + «number»)  («number» - «number»)  («number» * «number»)
     («number» / «number»)  («exact» / «exact»)  («exact» * «exact» / «exact»)  («exact» % «exact»)
     («number» % «number»)  («int» div «int»)  (big div «int»)  (- «number»)
@@ -50,7 +75,16 @@ export const FORMS: Record<string, string[]> = {
     cast(«number» AS decimal(12, 1))  cast(«number» AS decimal)  cast(«number» AS float)
     try_cast(«number» AS decimal(4, 2))  try_cast(digits AS decimal(10, 2))
     try_cast(digits AS double)  try_cast(digits AS float)  «exact»::long  double(«numeric»)
-    timestampdiff(«unit», «moment», «moment»)  datediff(«unit», «dated», «moment»)`),
+    timestampdiff(«unit», «moment», «moment»)  datediff(«unit», «dated», «moment»)
+    timestampdiff(«longUnit», «moment», «moment»)  months_between(«moment», «moment»)
+    unix_timestamp(«moment»)  unix_timestamp('1969-12-31 23:59:59')  to_unix_timestamp(written, «read»)
+    unix_micros(moment)  unix_millis(moment)  unix_seconds(moment)  cast(moment AS bigint)
+    double(moment)  cast(«bool» AS decimal(3, 1))  float(«number»)  sign(«number»)  signum(«numeric»)
+    negative(«number»)  positive(«numeric»)  sqrt(«number»)  nvl2(«text», «number», «number»)
+    nullifzero(«number»)  zeroifnull(«number»)  (NULL + «number»)  («exact» / NULL)
+    try_cast(string(«number») AS double)  try_cast(string(«exact») AS decimal(38, 18))
+    try_cast(string(ratio) AS decimal(38, 30))  try_cast(string(score) AS decimal(38, 18))
+    if(typeof(«number») LIKE '%int', «number», «number»)`),
   text: lines(`lower(«text»)  upper(«text»)  trim(«text»)  ltrim(«text»)  rtrim(«text»)
     substring(«text», «int», «int»)  substr(«text», «int»)  left(«text», 2)  right(«text», 1)
     right(«text», 0)  concat(«text», «text»)  concat(«text», «exact», «moment»)  («text» || «int»)
@@ -58,17 +92,34 @@ export const FORMS: Record<string, string[]> = {
     replace(«text», «text», «text»)  regexp_replace(«text», «match», '#')
     regexp_extract(«text», «match»)  regexp_extract(«text», «match», 0)  string(«exact»)
     cast(«moment» AS string)  string(«exact» / «exact»)  coalesce(«text», «text»)
-    nullif(«text», «text»)  greatest(«text», «text»)`),
+    nullif(«text», «text»)  greatest(«text», «text»)  lcase(«text»)  ucase(«text»)
+    trim(BOTH 'a ' FROM «text»)  trim(LEADING «text» FROM «text»)  rtrim('c', «text»)
+    lpad(«text», tiny, «text»)  rpad(«text», 3)  lpad(«int», 4, '0')  left(«text», «int»)
+    right(«text», «int»)  substring(«text» FROM 2 FOR «int»)  repeat(«text», tiny)
+    replace(«text», 'a')  split_part(«text», «text», «int»)  chr(«int»)  char(big)  md5(name)
+    regexp_replace(«text», «match», r'<$1\\$>')  string(score)  string(ratio)  string(«bool»)
+    string(«array»)  string(home)  string(«map»)  typeof(«number»)  array_join(«words», «text»)
+    date_format(«moment», «shown»)  date_format(«dated», «shown»)  from_unixtime(qty)
+    from_unixtime(«int», «shown»)  get_json_object(document, «path»)  split(«text», ' ')[0]`),
   date: lines(`date(«moment»)  to_date(«dated»)  try_cast(written AS date)  last_day(«moment»)
     date_add(«moment», «int»)  dateadd(«dated», «int»)  date_sub(«date», «int»)  («date» + «int»)
-    («date» - 1)  add_months(«moment», «int»)  («date» + INTERVAL 1 MONTH)`),
+    («date» - 1)  add_months(«moment», «int»)  («date» + INTERVAL 1 MONTH)  to_date(date_format(«moment», 'd/M/yyyy'), 'd/M/yyyy')
+    try_to_date(written, «read»)  try_to_date(written)  trunc(«moment», 'MM')  trunc(«dated», 'week')
+    make_date(2024, tiny, 30)  try_cast(string(«moment») AS date)`),
   moment: lines(`timestamp(«moment»)  to_timestamp(«dated»)  try_cast(written AS timestamp)
     cast(«moment» AS timestamp_ntz)  try_cast(written AS timestamp_ntz)  («moment» + «span»)
     («moment» - «span»)  («span» + «moment»)  («moment» - INTERVAL 1 YEAR)
     date_trunc('month', «moment»)  date_trunc('WEEK', «dated»)  date_trunc('hour', «moment»)
     date_trunc('quarter', «moment»)  timestampadd(«unit», «int», «moment»)
     dateadd(MONTH, «int», «moment»)  date_add(«unit», «int», «dated»)
-    coalesce(«moment», «moment»)  least(«moment», «moment»)`),
+    coalesce(«moment», «moment»)  least(«moment», «moment»)  to_timestamp(written, «read»)
+    try_to_timestamp(written, «read»)  try_to_timestamp(written)  timestamp(«int»)
+    from_utc_timestamp(«moment», «zone»)  to_utc_timestamp(«moment», «zone»)
+    timestamp_seconds(«int»)  timestamp_millis(qty)  timestamp_micros(qty)
+    try_cast(string(«moment») AS timestamp)  («moment» + INTERVAL 1 YEAR 2 MONTHS)`),
+  array: lines(`array(«int», «int»)  array_distinct(«array»)  sort_array(«array»)  map_values(«map»)
+    transform(«array», x -> x + «int»)  filter(«array», x -> x > «int»)  coalesce(«array», array())`),
+  words: lines(`split(«text», «match»)  split(«text», '\\\\|')  map_keys(«map»)`),
   bool: lines(`(«number» «compares» «number»)  («exact» «compares» «exact»)
     («number» «compares» «numeric»)  («text» «compares» «text»)  («moment» «compares» «moment»)
     («moment» «compares» «dated»)  («bool» «compares» «bool»)  (flag = 'true')  (string(«moment») «compares» '2024-03-01') 
@@ -84,7 +135,21 @@ export const FORMS: Record<string, string[]> = {
     (name RLIKE «regex»)  (name NOT RLIKE «regex»)  («text» REGEXP «regex»)  («exact» RLIKE «regex»)
     regexp_like(name, «regex»)  isnull(«number»)  isnotnull(home)  isnan(«number»)
     contains(«text», «text»)  startswith(«text», «text»)  endswith(«text», «text»)
-    array_contains(items, «int»)  cast(«number» AS boolean)  try_cast(digits AS boolean)`),
+    array_contains(items, «int»)  cast(«number» AS boolean)  try_cast(digits AS boolean)
+    boolean(«int»)  equal_null(«text», «text»)  («moment» > curdate())  (NOT («bool» OR «bool»))
+    coalesce(«bool» AND «bool», false)  («bool» IS UNKNOWN)  («array» = «array»)  (home <=> home)
+    ((qty, name) IN ((1, 'a'), (2, 'ab')))  («text» LIKE ANY («like», «like»))
+    («text» NOT LIKE ALL («like», «like»))  («text» NOT LIKE ANY («like», «like»))
+    map_contains_key(«map», «text»)  exists(«array», x -> x > «int»)  forall(«array», x -> x < «int»)
+    exists(items, x -> exists(items, y -> x > y))  (typeof(«number») RLIKE '^decimal|,3[0-9]')
+    (typeof(«number») IN ('float', 'double') AND «bool»)  startswith(typeof(«moment»), 'time')
+    (digits RLIKE '^[0-9]{1,5}$' AND int(digits) > «int»)  (to_json(struct(name, «int»)) IS NULL)`),
+  // Not for use inside others, since their last digits may differ.
+  inexact: lines(`exp(«number»)  pow(«number», «number»)  power(«int», 2)  ln(«number»)
+    log(«numeric»)  log(«number», «number»)  log10(«number»)  log2(«number»)`),
+  // Without brackets, so that only precedence decides. Most make no sense.
+  chain: lines(`«atom» «operator» «atom» «operator» «atom»
+    NOT «atom» «operator» «atom» «operator» «atom» «operator» «atom»`),
 };
 
 /** Aggregates, each to be taken over a whole table. */
@@ -92,61 +157,17 @@ export const SUMMARIES = lines(`count(*)  count(«number»)  count(DISTINCT «nu
   count(DISTINCT name, qty)  count_if(«bool»)  sum(«number»)  sum(«exact»)  sum(«numeric»)
   sum(DISTINCT «exact»)  sum(«exact») FILTER (WHERE «bool»)  avg(«number»)  avg(price)  avg(fine)
   avg(qty)  sum(total) / sum(price)  sum(price) / count(*)  min(«number»)  max(«text»)
-  max(«moment»)  min(«bool»)  bool_and(«bool»)  bool_or(«bool»)`);
+  max(«moment»)  min(«bool»)  bool_and(«bool»)  bool_or(«bool»)  every(«bool»)  any(«bool»)
+  some(flag)  mean(«int»)  stddev(«number»)  std(qty)  stddev_samp(DISTINCT qty)  stddev_pop(«exact»)
+  variance(«number»)  var_samp(ratio)  var_pop(«numeric»)  median(«number»)  percentile(«number», 0.9)
+  percentile_cont(0.25) WITHIN GROUP (ORDER BY «exact»)  min_by(name, id)  max_by(qty, id)
+  sort_array(collect_list(qty))  sort_array(collect_set(name))  size(array_agg(DISTINCT tiny))
+  count(to_json(struct(*)))  typeof(max(«number»))  count(DISTINCT items)`);
 
-/** Queries for a column `v` of numbers, in which «table» stands for any table. */
-export const QUERIES = `
-  SELECT DISTINCT «number» AS v FROM «table» WHERE «bool»
-  SELECT «number» AS a, a + 1 AS v FROM «table»
-  SELECT qty + 1 AS qty, qty AS v FROM «table»
-  SELECT * EXCEPT (id), «int» AS v FROM «table»
-  SELECT name, count(*) AS v FROM «table» GROUP BY name HAVING v > 1
-  SELECT score, count(*) AS v FROM «table» GROUP BY 1
-  SELECT lower(name) AS k, sum(price) AS v FROM «table» GROUP BY k HAVING sum(qty) > 2
-  SELECT flag, date(moment) AS d, avg(total) AS v FROM «table» GROUP BY ALL
-  SELECT sum(qty) AS qty, count(*) AS v FROM «table» GROUP BY qty HAVING qty > 2
-  SELECT name, sum(qty) AS qty, count(*) AS v FROM tame GROUP BY name HAVING qty > 3 AND max(qty) < 99
-  SELECT total / price AS v FROM tame GROUP BY total / price HAVING avg(price) > 0 ORDER BY 1
-  SELECT count_if(flag) AS v FROM blank
-  SELECT qty AS v FROM «table» ORDER BY v, id LIMIT 5
-  SELECT score AS v FROM «table» ORDER BY 1 DESC LIMIT 5
-  SELECT -qty AS qty, id AS v FROM tame ORDER BY qty NULLS LAST, price DESC NULLS FIRST, id LIMIT 3
-  SELECT a.qty + b.price AS v FROM tame a JOIN other b ON a.digits = b.big
-  SELECT b.qty AS v FROM «table» a LEFT JOIN other b ON a.score = b.ratio AND b.flag
-  SELECT qty AS v, other.name FROM «table» RIGHT JOIN other USING (qty)
-  SELECT qty AS v, a.qty AS left_qty FROM «table» a FULL OUTER JOIN other b USING (qty, flag)
-  SELECT a.*, qty AS v FROM «table» a LEFT ANTI JOIN other b ON a.day = b.moment
-  SELECT qty AS v FROM «table» a LEFT SEMI JOIN other b ON a.name <=> b.name
-  SELECT a.qty AS v FROM «table» a, other b WHERE a.price < b.total
-  SELECT a.qty AS v FROM other a CROSS JOIN «table»
-  SELECT qty AS v FROM «table» WHERE qty NOT IN (SELECT tiny FROM other)
-  SELECT qty AS v FROM «table» WHERE flag OR qty NOT IN (SELECT tiny FROM other WHERE tiny > 2)
-  SELECT qty AS v FROM «table» WHERE price IN (SELECT qty FROM other WHERE «bool»)
-  SELECT qty AS v FROM «table» a WHERE qty NOT IN (SELECT tiny FROM other WHERE flag = a.flag)
-  SELECT qty AS v FROM «table» a WHERE NOT EXISTS (SELECT 1 FROM other WHERE big = a.qty)
-  SELECT (SELECT count(*) FROM other b WHERE b.name = a.name) AS v FROM «table» a
-  SELECT price AS v FROM «table» WHERE price > (SELECT avg(price) FROM other)
-  WITH other(n) AS (SELECT qty FROM other), twice AS (SELECT n * 2 AS v FROM other) SELECT * FROM twice
-  SELECT qty AS v FROM «table» UNION SELECT price FROM other
-  SELECT qty AS v FROM tame UNION ALL SELECT digits FROM other ORDER BY v DESC LIMIT 9
-  SELECT qty AS v FROM «table» EXCEPT ALL SELECT tiny FROM other
-  SELECT score AS v FROM «table» INTERSECT SELECT ratio FROM other
-  SELECT v FROM VALUES (1, 'a'), (2.5, NULL), (NULL, 'b') AS t(v, label)
-  SELECT row_number() OVER (PARTITION BY flag ORDER BY qty, id) - id AS v FROM «table»
-  SELECT rank() OVER (ORDER BY name) - dense_rank() OVER (ORDER BY score DESC) AS v FROM «table»
-  SELECT lag(qty) OVER (ORDER BY day, id) - lead(price, 2) OVER (ORDER BY id) AS v FROM tame
-  SELECT avg(price) OVER (PARTITION BY name ORDER BY qty) AS v FROM «table»
-  SELECT sum(qty) OVER (ORDER BY id ROWS BETWEEN 1 PRECEDING AND CURRENT ROW) AS v FROM «table»
-  SELECT sum(count(*)) OVER (ORDER BY tiny) AS v FROM «table» GROUP BY tiny
-`.trim().split(/\n\s*/);
-
-/** Fills each gap of `form`, with forms up to `depth` deep. */
-export function fill(form: string, random: Random, depth = 1): string {
-  return form.replace(
-    /«(\w+)»/g,
-    (_, kind) =>
-      depth > 0 && kind in FORMS && random.next() < 1 / 3
-        ? fill(random.pick(FORMS[kind]), random, depth - 1)
-        : random.pick(LEAVES[kind]),
-  );
+/** Fills each gap of `form`, with forms up to `depth` deep, each gap nesting by that `chance`. */
+export function fill(form: string, random: Random, depth = 1, chance = 1 / 3): string {
+  return form.replace(/«(\w+)»/g, (_, kind) => {
+    const isNested = depth > 0 && kind in FORMS && random.next() < chance;
+    return fill(random.pick((isNested ? FORMS : LEAVES)[kind]), random, depth - 1, chance);
+  });
 }

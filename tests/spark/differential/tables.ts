@@ -32,8 +32,13 @@ export const COLUMNS: Record<string, [type: string, everyday: string[], edges: s
   ],
   written: [
     "VARCHAR",
-    words("2024-01-31|2024-02-29|2024-3-1|2024-03-01 10:30:00|2024-03-01T23:59:59.5Z"),
-    words("2024-02-30|2024|01/02/2024|2024-03-01 24:00:00|2024-03-01 01:00:00+02:00|infinity"),
+    words(
+      "2024-01-31|2024-02-29|2024-3-1|2024-03-01 10:30:00|2024-03-01T23:59:59.5Z|01/02/2024|20240229",
+    ),
+    words(
+      "2024-02-30|2024|1/2/2024|2024-03-01 24:00:00|2024-03-01 01:00:00+02:00|infinity|01 mar 2024|" +
+        "31/04/2024|2024-03-01T10:00:00.120Z|March 1, 2024 9:05| 2024-01-31",
+    ),
   ],
   day: [
     "DATE",
@@ -45,9 +50,23 @@ export const COLUMNS: Record<string, [type: string, everyday: string[], edges: s
     words("2024-03-01|2024-03-01 10:30:00|2024-02-29 23:59:59.999999|2024-01-31 12:00:00.5"),
     words("1969-12-31 23:59:59.5|2999-01-01 00:00:00"),
   ],
-  clock: ["TIMESTAMP", words("2024-03-01|2024-03-01 10:29:30|2024-03-31 02:30:00"), ["1950-06-01"]],
+  clock: [
+    "TIMESTAMP",
+    words("2024-03-01|2024-03-01 10:29:30|2024-03-31 02:30:00"),
+    words("1950-06-01|2024-10-27 02:30:00|2024-11-03 01:30:00"),
+  ],
   flag: ["BOOLEAN", words("true|false"), ["true"]],
   items: ["INTEGER[]", words("[1,2]|[3,1,5]|[2,NULL]"), words("[]|[NULL]")],
+  labels: ["MAP(VARCHAR, INTEGER)", words("{a=1}|{a=2,b=3}|{ab=5}"), words("{}|{a=NULL}")],
+  document: [
+    "VARCHAR",
+    words(
+      String.raw`{"a":1}|{"a":"x\ty","b":{"c":true}}|{ "l": [1, "two"], "a": 1.50 }|[7]|{"a":null}`,
+    ),
+    words(
+      `{"a":1e10}|{"a":123456789012345678901}|{"a":1,}|{'a':1}|{"a":1} x|{"a":|text||{"b":{"c":-0}}`,
+    ),
+  ],
   home: [
     "STRUCT(zip VARCHAR, floor INTEGER)",
     words("{zip:a,floor:1}|{zip:10,floor:2}"),

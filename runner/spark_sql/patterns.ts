@@ -1,1 +1,0 @@
-export { rlike } from "./functions/patterns.ts";
