@@ -6,7 +6,7 @@ import { cast, tryCast } from "./casts.ts";
 import type { Clause } from "./clause.ts";
 import { comparable } from "./coercion.ts";
 import { FUNCTIONS } from "./functions.ts";
-import { arrayOf, elementType, HIGHER_ORDER, struct } from "./functions/collections.ts";
+import { elementType, HIGHER_ORDER, struct } from "./functions/collections.ts";
 import { intervalLiteral } from "./functions/dates.ts";
 import { choice, condition, connective } from "./functions/logic.ts";
 import { numberLiteral } from "./literals.ts";
@@ -122,8 +122,7 @@ function call(node: Call, clause: Clause): Value {
   const sql = `parameter_${clause.scope.length}`;
   const parameter = { sql, type: elementType(elements), name: lambda.parameters[0], qualifier: [] };
   const body = expression(lambda.body, { ...clause, scope: [[parameter], ...clause.scope] });
-  const results = `list_transform(${elements.sql}, lambda ${sql}: ${body.sql})`;
-  return higherOrder(name, [elements, { sql: results, type: arrayOf(body.type) }]);
+  return higherOrder(elements, { sql: `lambda ${sql}: ${body.sql}`, type: body.type });
 }
 
 /** What an item of a select list or a struct stands for. It has the name `otherwise` if no other. */

@@ -10,7 +10,7 @@ import {
   type Call,
   type Generated,
   type Join,
-  Query,
+  type Query,
   type QueryBody,
   type Source,
 } from "./parser/tree.ts";

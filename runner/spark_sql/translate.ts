@@ -26,8 +26,8 @@ export interface Translatable {
   translate(catalog: Catalog): Translated;
 }
 
-/** How many times longer than a whole query one of its expressions may become. */
-const MAX_GROWTH = 2000;
+/** The characters that an expression may become, for each of the query's and beyond those. */
+const ROOM = { each: 400, spare: 50_000 };
 
 export function prepare(sql: string): Translatable {
   const statement = parseStatement(sql);
@@ -40,7 +40,7 @@ export function prepare(sql: string): Translatable {
       const rows = query(statement.query, {
         ...catalog,
         constants,
-        room: MAX_GROWTH * sql.length,
+        room: ROOM.each * sql.length + ROOM.spare,
         commonTables: new Map(),
         outer: [],
         newName: () => identifier(`#${++count}`),

@@ -86,7 +86,6 @@ function spread(twin: string): Summary {
 }
 
 function percentile(apply: Apply, value: Value, share = typed("0.5", "double")): Value {
-  if (!isNumber(value.type)) refuseTypes("a percentile", [value]);
   return typed(apply("quantile_cont", sqlList([cast(value, "double"), share])), "double");
 }
 

@@ -7,6 +7,7 @@ import { refuse } from "../refusal.ts";
 import { fieldOf, refuseRepeatedNames } from "../scope.ts";
 import {
   literalText,
+  once,
   refuseTypes,
   refusingRows,
   sqlList,
@@ -159,21 +160,31 @@ export const COLLECTIONS: Record<string, Translation> = {
   map_contains_key: takes(["any", "any"], (map, key) => contains(mapPart("key", map), key)),
 };
 
-function truths(results: Value): Value {
-  return elementType(results) === "boolean" ? results : refuseTypes("a condition", [results]);
+/** `lambda` is DuckDB's SQL for one, with the type that it gives. */
+type HigherOrder = (array: Value, lambda: Value) => Value;
+
+function transformed(array: Value, lambda: Value): Value {
+  return { sql: `list_transform(${array.sql}, ${lambda.sql})`, type: arrayOf(lambda.type) };
 }
 
-/** Functions of an array and a lambda, given the array and what the lambda makes of each element. */
-export const HIGHER_ORDER: ReadonlyMap<string, Translation> = byName({
-  transform: lazily(["any", "any"], (_, results) => results),
-  exists: takes(["any", "any"], (_, results) => contains(truths(results), truth("true"))),
-  forall: takes(
-    ["any", "any"],
-    (_, results) => truth(`NOT ${contains(truths(results), truth("false")).sql}`),
-  ),
-  filter: takes(
-    ["any", "any"],
-    ({ sql, type }, results) =>
-      typed(`list_filter(${sql}, lambda element, place: ${truths(results).sql}[place])`, type),
-  ),
+function predicate(lambda: Value): Value {
+  return lambda.type === "boolean" ? lambda : refuseTypes("a condition", [lambda]);
+}
+
+/** Whether the lambda gives `wanted` for some element. NULL if it only may. */
+function gives(wanted: boolean, array: Value, lambda: Value): Value {
+  return once(
+    [transformed(array, predicate(lambda))],
+    (results) => contains(results, truth(String(wanted))),
+  );
+}
+
+export const HIGHER_ORDER: ReadonlyMap<string, HigherOrder> = byName<HigherOrder>({
+  transform: transformed,
+  exists: (array, lambda) => gives(true, array, lambda),
+  forall: (array, lambda) => truth(`NOT ${gives(false, array, lambda).sql}`),
+  filter: ({ sql, type }, lambda) => ({
+    sql: `list_filter(${sql}, ${predicate(lambda).sql})`,
+    type,
+  }),
 });

@@ -1,7 +1,7 @@
 // Times as text, by Java's patterns such as yyyy-MM-dd.
 import { quoted } from "../../../dsl/source/diagnostic.ts";
 import { matches, text } from "../../duckdb/sql.ts";
-import { asMoment, isMoment, type SqlType } from "../../duckdb/types.ts";
+import { asMoment, isMoment, isNumber, type SqlType } from "../../duckdb/types.ts";
 import { cast, failingUnless, tryCast } from "../casts.ts";
 import { argument } from "../coercion.ts";
 import { inOurEra } from "../printing.ts";
@@ -141,7 +141,7 @@ function reading(type: SqlType, mode: "try" | "fail"): Translation {
 
 const unixTimestamp: Translation = (name, args) => {
   const [value = NOW, format = DEFAULT_FORMAT] = fitted(name, args, ["any?", "string?"]);
-  if (value.type !== "string" && !isMoment(value.type)) refuseTypes(name, [value]);
+  if (isNumber(value.type)) refuseTypes(name, [value]);
   // Before 1970 this rounds up, unlike a cast.
   return typed(
     `epoch_us(${reading("timestamp", "fail")(name, [value, format]).sql}) // 1000000`,
