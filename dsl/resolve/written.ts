@@ -5,6 +5,7 @@ import { testSchemas, type TestTypeName } from "../model/schema.ts";
 import { quoted } from "../source/diagnostic.ts";
 import { isMapping, type Located, type Problems, withoutEmpty } from "../source/located.ts";
 import { type DeclaredColumn, readDeclaration } from "../tables/declaration.ts";
+import { fieldsUnderTable } from "../tables/rules.ts";
 import { contentOf } from "./content.ts";
 import { type Draft, draftsIn, FLOWGROUP_KEYS } from "./drafts.ts";
 import { reportEmpty, reportUnknownKey, testTypeOf } from "./validate.ts";
@@ -52,7 +53,7 @@ function writtenFlowgroup(draft: Draft, problems: Problems): WrittenFlowgroup {
   return withoutEmpty({
     ...valuesOf(Object.fromEntries(SETTINGS.map((key) => [key, draft.fields.get(key)]))),
     tables: tables.flatMap((table) => writtenTable(table, problems)),
-    actions: tests.flatMap((test) => writtenTest(test, problems, false)),
+    actions: tests.flatMap((test) => writtenTest(test, problems)),
   });
 }
 
@@ -65,7 +66,7 @@ function writtenTable(item: Located, problems: Problems): WrittenTable[] {
     store_failures: store_failures && plainFlag(store_failures),
     columns: columns.length > 0 ? Object.fromEntries(columns.map(writtenColumn)) : undefined,
     checks: checks.length > 0 ? at.at("checks").value : undefined,
-    tests: tests.flatMap((test) => writtenTest(test, problems, true)),
+    tests: tests.flatMap((test) => writtenTest(test, problems, fieldsUnderTable)),
   });
   return [{ name: String(name.value), ...rest }];
 }
@@ -77,11 +78,10 @@ function writtenColumn({ name, ...rules }: DeclaredColumn): [unknown, unknown] {
   return [name.value, Object.keys(written).join() === "type" ? written.type : written];
 }
 
-function writtenTest(test: Located, problems: Problems, isUnderTable: boolean): WrittenTest[] {
+function writtenTest(test: Located, problems: Problems, kindsOf = fieldsOf): WrittenTest[] {
   const test_type = testTypeOf(test, problems);
   if (!test_type) return [];
-  const kinds = new Map(fieldsOf(test_type));
-  if (isUnderTable && kinds.get("source")!.isList) kinds.set("reference", { holds: "table" });
+  const kinds = kindsOf(test_type);
   const fields = knownFields(test, kinds, problems);
   for (const [key, schema] of Object.entries(testSchemas[test_type].shape)) {
     const kind = kinds.get(key)!;

@@ -37,18 +37,16 @@ export function expandTables(items: readonly Located[], scope: TableScope): Expa
   const names = new DeclaredNames(problems);
   const tables = items.flatMap((item) => resolveTable(item, scope) ?? [])
     .filter(({ name }) => names.add(name));
-  const prefixes = prefixesOf(tables.map(({ name, written }) => String(written(name))));
+  const sources = tables.map(({ name, written }) => String(written(name)));
+  const prefixes = prefixesOf(sources);
   const planned = tables.flatMap((table, index) => {
+    const source = sources[index];
     const rules = rulesOf(table, { problems, names, written: table.written });
     return rules.map((rule) => ({
       table,
       rule,
       name: nameOf(prefixes[index], ...rule.label.map((word) => variables.expand(word).text)),
-      identity: () => [
-        table.written(table.name),
-        rule.label,
-        rule.fields?.test_type && table.written(rule.at),
-      ],
+      identity: [source, rule.label, rule.details],
     }));
   });
   const unnamed = planned.filter(({ rule }) => isEmpty(rule.fields?.name));

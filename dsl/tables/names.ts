@@ -24,7 +24,7 @@ export function prefixesOf(tables: readonly string[]): string[] {
 export interface WantedName {
   readonly name: string;
   /** What tells the test from another that wants the same name. */
-  identity(): unknown;
+  readonly identity: unknown;
 }
 
 /** Where several want one name, each gets a tag, so that none depends on their order. */
@@ -33,7 +33,7 @@ export function distinctNames(wanted: readonly WantedName[]): string[] {
   return wanted.map(({ name, identity }) =>
     rivals.get(name.toLowerCase())!.length === 1
       ? name
-      : `${name}_${fingerprint(JSON.stringify(identity()))}`
+      : `${name}_${fingerprint(JSON.stringify(identity))}`
   );
 }
 

@@ -1,6 +1,7 @@
 // The test that each rule of a declared table stands for.
+import { everyTest } from "../model/common_fields.ts";
 import { flag } from "../model/fields.ts";
-import { fieldsOf } from "../model/kinds.ts";
+import { type FieldKinds, fieldsOf } from "../model/kinds.ts";
 import type { TestTypeName } from "../model/schema.ts";
 import { testTypeOf } from "../resolve/validate.ts";
 import { nearMiss, quoted } from "../source/diagnostic.ts";
@@ -16,6 +17,8 @@ export interface DeclaredRule {
   readonly type: TestTypeName;
   /** What the test's name says after the table's. */
   readonly label: readonly string[];
+  /** What tells it from another rule with that label. */
+  readonly details?: readonly unknown[];
   readonly parts: Parts;
   /** Fields that need no place of their own. */
   readonly fields?: Readonly<Record<string, unknown>>;
@@ -71,7 +74,12 @@ function keyRules(
   const columns = [key.value].flat().map((name): DeclaredColumn => {
     const column = declared.get(nameKey(String(name)));
     const meant = !column && nearMiss(String(name), declared.keys());
-    if (meant) problems.warn(key, `No ${quoted(name)} is declared. Did you mean "${meant}"?`);
+    if (meant) {
+      problems.warn(
+        key,
+        `No ${quoted(name)} is declared. Did you mean "${meant}"? If not, declare it.`,
+      );
+    }
     return column ?? { name: key };
   });
   const shared = { at: key, columns };
@@ -133,25 +141,34 @@ function checkRule({ name, condition }: DeclaredCheck): DeclaredRule {
   };
 }
 
+/** A type that takes two tables in `source` is given the second in `reference`, as others are. */
+export function fieldsUnderTable(type: TestTypeName): FieldKinds {
+  const kinds = fieldsOf(type);
+  return kinds.get("source")!.isList
+    ? new Map([...kinds, ["reference", { holds: "table" }]])
+    : kinds;
+}
+
 function testRule(test: Located, table: TableDeclaration, around: Surroundings): DeclaredRule[] {
   const type = testTypeOf(test, around.problems);
   if (!type) return [];
   const fields = { ...test.value as Record<string, unknown> };
   const parts: Record<string, Located> = {};
   const [columns, others]: string[][] = [[], []];
-  // A type that takes its two tables in `source` is given the second as any other type is.
-  const isPaired = fieldsOf(type).get("source")!.isList;
-  for (const key of Object.keys(fields)) {
-    const kind = fieldsOf(type).get(isPaired && key === "reference" ? "source" : key);
-    const texts = [around.written(test.at(key))].flat().filter(isScalar).map(String);
-    if (kind?.holds === "column" && !kind.isOfReference) columns.push(...texts);
-    if (kind?.holds === "table" && !kind.isUnread) {
+  const details: unknown[] = [];
+  for (const [key, { holds, isOfReference }] of fieldsUnderTable(type)) {
+    if (isEmpty(fields[key]) || key in everyTest || key === "test_type" || key === "type") continue;
+    const written = [around.written(test.at(key))].flat();
+    const texts = written.every(isScalar) ? written.map(String) : [];
+    details.push(key, texts.length > 0 ? texts : written);
+    if (holds === "column" && !isOfReference) columns.push(...texts);
+    if (holds === "table") {
       parts[key] = around.names.complete(test.at(key));
       others.push(...texts.map(lastPart));
     }
   }
-  if (isPaired) {
-    if (isEmpty(fields.reference)) {
+  if (fieldsOf(type).get("source")!.isList) {
+    if (!parts.reference) {
       around.problems.error(test, `Name the other table of this ${type} in "reference".`);
       return [];
     }
@@ -159,5 +176,5 @@ function testRule(test: Located, table: TableDeclaration, around: Surroundings):
     delete parts.reference;
     delete fields.reference;
   }
-  return [{ at: test, type, label: [...columns, type, ...others], parts, fields }];
+  return [{ at: test, type, label: [...columns, type, ...others], details, parts, fields }];
 }

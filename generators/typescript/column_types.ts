@@ -32,9 +32,9 @@ export function contentsOf(type: unknown): string {
 }
 
 /** The call that starts a column. Unless `isTyped`, the compiler is told nothing of its values. */
-export function columnStart(column: string, written: unknown, isTyped: boolean): Code {
-  if (written === undefined) return call(`${column}.any`);
-  const type = String(written);
+export function columnStart(column: string, type: unknown, isTyped: boolean): Code {
+  if (type === undefined) return call(`${column}.any`);
+  if (typeof type !== "string") return call(`${column}.of`, type);
   const [, precision, scale] = type.match(/^decimal\((\d+), ?(\d+)\)$/) ?? [];
   if (isTyped && precision) return call(`${column}.decimal`, Number(precision), Number(scale));
   if (isTyped && CONTENTS.has(type) && type !== "decimal") {

@@ -7,7 +7,7 @@ import { childOf, isMapping } from "../../dsl/source/located.ts";
 import { splitReference } from "../../dsl/tables/references.ts";
 import { call, Code, type Imports, method, print, raw } from "./code.ts";
 import { columnStart, contentsOf } from "./column_types.ts";
-import { builderCall, optionOf } from "./tests.ts";
+import { builderCall, optionOf, text } from "./tests.ts";
 
 /** A table that stands earlier in the module, and its variable. */
 export interface Handle {
@@ -42,7 +42,7 @@ export function tableCall(table: WrittenTable, earlier: Handles, imports: Import
 /** A setting of a flowgroup, table or column. */
 export function setting(key: string, value: unknown, imports: Imports): unknown {
   if (key === "checks") {
-    return Object.fromEntries(Object.entries(value as Fields).map(([k, sql]) => [k, String(sql)]));
+    return Object.fromEntries(Object.entries(value as Fields).map(([k, sql]) => [k, text(sql)]));
   }
   if (key === "layout" && !String(value).includes("{")) return asKeyword(value);
   if (key === "variables" || key === "store_failures") return value;
@@ -68,7 +68,7 @@ function columnCall(column: Fields, isKey: boolean, earlier: Handles, imports: I
       case "unique":
         return value === true ? [] : [value];
       case "references":
-        return parentOf(String(value), type, earlier);
+        return typeof value === "string" ? parentOf(value, type, earlier) : [value];
       case "values":
       case "pattern":
         return [optionOf(value, { holds: "literal", isList: key === "values" }, imports)];
@@ -82,13 +82,13 @@ function columnCall(column: Fields, isKey: boolean, earlier: Handles, imports: I
 }
 
 /** A handle and its column where the compiler would accept them, and otherwise the text. */
-function parentOf(text: string, type: unknown, earlier: Handles): unknown[] {
-  const { table: name = "", column = "" } = splitReference(text) ?? {};
+function parentOf(written: string, type: unknown, earlier: Handles): unknown[] {
+  const { table: name = "", column = "" } = splitReference(written) ?? {};
   const parent = earlier.get(name);
   const declared = childOf(parent?.table.columns, column);
   const isChecked = declared !== undefined &&
     contentsOf(rulesOf(declared).type) === contentsOf(type);
-  return parent && isChecked ? [raw(parent.variable), column] : [text];
+  return parent && isChecked ? [raw(parent.variable), column] : [written];
 }
 
 /** YAML may hold text to numeric bounds, say, which compiles only on a column of no known type. */

@@ -41,7 +41,8 @@ export function optionOf(value: unknown, kind: FieldKind, imports: Imports): unk
   return holds === "column" && isMapping(value) ? value : [value].flat().map(one);
 }
 
-function text(value: unknown): unknown {
+/** What is no scalar stays as it is, to be refused as it would be in YAML. */
+export function text(value: unknown): unknown {
   return isScalar(value) ? String(value) : value;
 }
 

@@ -62,7 +62,12 @@ function otherTests(random) {
       allowNulls: true,
     },
   }).map(([builder, options]) => (source) => plumbline[builder]({ source, ...options }))
-    .concat((source) => plumbline.rowCount({ source: [source, reference] }))
+    .concat(
+      (source) => plumbline.rowCount({ source: [source, reference] }),
+      // These two want one name.
+      (source) => plumbline.uniqueness({ source, columns: ["a"] }).onViolation("warn"),
+      (source) => plumbline.uniqueness({ filter: "live", source, columns: ["a"] }),
+    )
     .filter(() => random.maybe(true));
 }
 
