@@ -29,9 +29,11 @@ export function holdsLostTest(entry: Located): boolean {
 
 function pathsOfTests(value: unknown, path: Path = []): Path[] {
   if (looksLikeTest(value)) return [path];
-  return Object.entries(value as object).flatMap(([key, child]) =>
-    typeof child === "object" && child !== null ? pathsOfTests(child, [...path, key]) : []
-  );
+  const inner = (child: unknown, key: PropertyKey): Path[] =>
+    typeof child === "object" && child !== null ? pathsOfTests(child, [...path, key]) : [];
+  return Array.isArray(value)
+    ? value.flatMap(inner)
+    : Object.entries(value as object).flatMap(([key, child]) => inner(child, key));
 }
 
 /** An anchor that nothing uses yet may still hold a part of a test, which has no name. */

@@ -3,6 +3,7 @@
 import { tablesOf, userSqlOf } from "../model/reads.ts";
 import { nearMiss, quoted } from "../source/diagnostic.ts";
 import type { Problems } from "../source/located.ts";
+import { SYNTAX } from "../sql/columns.ts";
 import { signs } from "../sql/levels.ts";
 import { codeOf, type Lexeme } from "../sql/lexer.ts";
 import { nameKey, nameParts, sparkName } from "../sql/names.ts";
@@ -62,8 +63,7 @@ function tablesFor({ test, kind }: FieldText): string[] {
 
 const BEFORE_OTHER_NAME = signs("as from join : :: interval");
 const AFTER_OTHER_NAME = signs("( . =>");
-const KEYWORDS = signs(`asc between by current desc div first last like ilike limit nulls over range
-  rlike row rows year years month months week weeks day days hour hours minute minutes`);
+const QUERY_WORDS = signs("asc by current desc first last limit nulls over range row rows");
 
 /** The names in a field's SQL that the test's SQL does not itself define. */
 function columnLikeNames({ text, test }: FieldText, isColumn: (name: string) => boolean): Lexeme[] {
@@ -79,9 +79,9 @@ function columnLikeNames({ text, test }: FieldText, isColumn: (name: string) => 
 }
 
 function isName({ kind, text }: Lexeme): boolean {
-  return kind === "quotedName" ||
-    kind === "word" && !KEYWORDS.has(text.toLowerCase()) &&
-      (sparkName(text) === text || /\W/.test(text));
+  if (kind !== "word") return kind === "quotedName";
+  const isReserved = /^\w+$/.test(text) && sparkName(text) !== text;
+  return !isReserved && !SYNTAX.test(text) && !QUERY_WORDS.has(text.toLowerCase());
 }
 
 /** A name after AS or right after a value, or the parameter of a lambda. */

@@ -138,7 +138,8 @@ function inlineWidth(node: yaml.Node, parent?: yaml.Node): number {
   return children.reduce((width, child) => width + inlineWidth(child, node), 0);
 }
 
-function syntaxHint({ reason }: yaml.YAMLException, { excerpt = "" }: Place, text: string): string {
+function syntaxHint({ reason }: yaml.YAMLException, place: Place, text: string): string {
+  const excerpt = place.excerpt?.slice(0, 500) ?? "";
   if (/^ *\t/.test(excerpt)) return " Indent with spaces, not tabs.";
   if (/^```/m.test(text)) return " Remove the Markdown fence (```) around it.";
   // The parser notices one only on a later line.
@@ -226,6 +227,8 @@ function readOutlines(text: string): Outline[] {
   return documents.children;
 }
 
+const NONE: Outline[] = [];
+
 function scalarOutline(event: yaml.ScalarEvent, parent: Outline, text: string): Outline {
   const { valueStart, valueEnd, style } = event;
   const isKey = parent.isMapping && parent.children.length % 2 === 0;
@@ -234,7 +237,7 @@ function scalarOutline(event: yaml.ScalarEvent, parent: Outline, text: string): 
   if (valueStart >= 0) {
     const key = isKey ? yaml.getScalarValue(text, event) : undefined;
     const isPlain = style === PLAIN && event.tagStart < 0;
-    return { offset: valueStart, end: valueEnd, children: [], isPlain, text: key, slip };
+    return { offset: valueStart, end: valueEnd, children: NONE, isPlain, text: key, slip };
   }
   const afterKey = text.slice(before.end, before.end! + 200);
   if (before.text !== undefined && !before.isAlias && !/^['"]?\s*:/.test(afterKey)) {
@@ -251,7 +254,7 @@ function maySlip(event: yaml.ScalarEvent, text: string): boolean {
 
 function mayFoldComment(event: yaml.ScalarEvent, text: string): boolean {
   return !event.fast && event.style !== LITERAL_BLOCK &&
-    /--.*[\r\n]/.test(text.slice(event.valueStart, event.valueEnd));
+    text.slice(event.valueStart, event.valueEnd).includes("--");
 }
 
 function scalarSlip(event: yaml.ScalarEvent, text: string): Outline["slip"] {

@@ -2,7 +2,8 @@
 import { codeOf, type Lexeme } from "./lexer.ts";
 import { nameKey } from "./names.ts";
 
-const SYNTAX = new RegExp(
+/** The words of an expression that are not columns. */
+export const SYNTAX = new RegExp(
   "^(all|and|any|as|between|both|case|collate|current_\\w+|distinct|div|else|end|escape|false|for|from|" +
     "i?like|in|interval|is|leading|not|null|or|placing|regexp|rlike|(session_)?user|some|then|to|" +
     "trailing|true|unknown|when|(year|quarter|month|week|day|dayofyear|hour|minute|(milli|micro)?second)s?)$",

@@ -3,7 +3,7 @@ import { deepEqual, equal, match } from "../support/assert.ts";
 import { group, Project, unique } from "../support/project.ts";
 
 const YAML = `pipeline: p\nflowgroup: lost\nactions:\n  - ${JSON.stringify(unique("lost"))}\n`;
-const IMPORT = 'import { flowgroup, notEmpty } from "@plumbline/plumbline";\n';
+const IMPORT = 'import { column, flowgroup, notEmpty, table } from "@plumbline/plumbline";\n';
 
 const made = (name) =>
   `flowgroup({ pipeline: "p", flowgroup: "${name}", actions: [notEmpty({ source: "${name}" })] })`;
@@ -64,6 +64,10 @@ Deno.test("tests in a named export are refused, unless a default export runs the
     "pipelines/b.ts": module("b", `export const lost = ${made("lost")};`),
     "pipelines/c.ts": module("c", 'export const lost = [notEmpty({ source: "t" })];'),
     "pipelines/d.ts": module("d", `export const lost = { first: ${made("lost")} };`),
+    "pipelines/f.ts": module("f", 'export const lost = table("t", { id: column.int().key() });'),
+    "pipelines/g.ts": `${IMPORT}export const handle = table("h"), id = column.int().key();
+export const used = table("t", { id });
+export default flowgroup({ pipeline: "p", flowgroup: "g", tables: [used] });`,
     "pipelines/_library.ts": `${IMPORT}export const spare = notEmpty({ source: "t" });
 export const base = ${made("base")};
 export const make = () => ${made("made")};`,
@@ -72,7 +76,7 @@ export const names = ["a"], test = notEmpty({ source: "e" });
 export const own = flowgroup({ ...base, actions: [...base.actions, test.onViolation("warn")] });
 export default [own];`,
   });
-  deepEqual(Object.keys(problems), ["pipelines/b.ts", "pipelines/c.ts", "pipelines/d.ts"]);
+  deepEqual(Object.keys(problems), [..."bcdf"].map((name) => `pipelines/${name}.ts`));
   for (const message of Object.values(problems)) match(message, /export "lost" .* would never run/);
 });
 
