@@ -149,7 +149,7 @@ flowgroups:
   succeeded(await project.generate());
   match(
     project.read("generated/dev/p/a_tests.py"),
-    /FROM s.part AS src\nGROUP BY src.a, src.no[^]*src.`loaded at` IS NULL/,
+    /FROM s.part\nGROUP BY part.a, part.no[^]*part.`loaded at` IS NULL/,
   );
   match(project.read("generated/dev/p/b_tests.py"), /WHERE \(live\)/);
 });

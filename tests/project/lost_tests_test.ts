@@ -64,7 +64,10 @@ Deno.test("tests in a named export are refused, unless a default export runs the
     "pipelines/b.ts": module("b", `export const lost = ${made("lost")};`),
     "pipelines/c.ts": module("c", 'export const lost = [notEmpty({ source: "t" })];'),
     "pipelines/d.ts": module("d", `export const lost = { first: ${made("lost")} };`),
-    "pipelines/f.ts": module("f", 'export const lost = table("t", { id: column.int().key() });'),
+    "pipelines/f.ts": module(
+      "tables",
+      'export const lost = table("t", { id: column.int().key() });',
+    ),
     "pipelines/g.ts": `${IMPORT}export const handle = table("h"), id = column.int().key();
 export const used = table("t", { id });
 export default flowgroup({ pipeline: "p", flowgroup: "g", tables: [used] });`,
