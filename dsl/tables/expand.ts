@@ -8,8 +8,8 @@ import { quoted } from "../source/diagnostic.ts";
 import { isEmpty, type Located, mapStrings, type Problems } from "../source/located.ts";
 import { nameKey } from "../sql/names.ts";
 import { Assembled, InUsersWords, type Parts } from "./assembled.ts";
-import { readDeclaration, type TableDeclaration } from "./declaration.ts";
-import { derivedTarget, distinctNames, nameOf, prefixesOf } from "./names.ts";
+import { type DeclaredColumn, readDeclaration, type TableDeclaration } from "./declaration.ts";
+import { derivedTarget, nameOf, prefixesOf, separateNames } from "./names.ts";
 import { DeclaredNames } from "./references.ts";
 import { type DeclaredRule, rulesOf, typesOf } from "./rules.ts";
 
@@ -45,12 +45,11 @@ export function expandTables(items: readonly Located[], scope: TableScope): Expa
     return rules.map((rule) => ({
       table,
       rule,
-      name: nameOf(prefixes[index], ...rule.label.map((word) => variables.expand(word).text)),
+      name: nameOf(variables.expand(`${prefixes[index]}_${rule.label.join("_")}`).text),
       identity: [source, rule.label, rule.details],
     }));
   });
-  const unnamed = planned.filter(({ rule }) => isEmpty(rule.fields?.name));
-  distinctNames(unnamed).forEach((name, index) => unnamed[index].name = name);
+  separateNames(planned.filter(({ rule }) => isEmpty(rule.fields?.name)));
 
   const tests = planned.flatMap(({ table, rule, name }) => {
     const at = assemble(rule, table, name);
@@ -98,14 +97,11 @@ function resolveTable(item: Located, scope: TableScope): ResolvedTable | undefin
 
 /** The nearest `on_violation` and `store_failures` win, and tags add up. */
 function assemble(rule: DeclaredRule, table: TableDeclaration, name: string): Assembled {
-  const { at, type, fields = {}, columns = [] } = rule;
-  const own = (key: string): Located | undefined => isEmpty(fields[key]) ? undefined : at.at(key);
-  const chosen = new Set(columns.map(({ on_violation }) => asAction(on_violation?.value)));
+  const { at, type, fields, columns = [] } = rule;
+  const own = (key: string): Located | undefined => isEmpty(fields?.[key]) ? undefined : at.at(key);
   const parts: Parts = {
     source: table.name,
-    on_violation: own("on_violation") ??
-      (chosen.size === 1 ? columns[0].on_violation : undefined) ??
-      table.on_violation,
+    on_violation: own("on_violation") ?? agreedAction(columns) ?? table.on_violation,
     store_failures: own("store_failures") ?? table.store_failures,
     tags: allTags([table.tags, ...columns.map(({ tags }) => tags), own("tags")]),
     ...rule.parts,
@@ -114,6 +110,13 @@ function assemble(rule: DeclaredRule, table: TableDeclaration, name: string): As
   if (isEmpty(value.name)) value.name = name;
   for (const key in parts) if (parts[key]) value[key] = parts[key].value;
   return new Assembled(at, parts, value);
+}
+
+function agreedAction(columns: readonly DeclaredColumn[]): Located | undefined {
+  const first = columns[0]?.on_violation;
+  const agrees = ({ on_violation }: DeclaredColumn): boolean =>
+    asAction(on_violation?.value) === asAction(first?.value);
+  return first && columns.every(agrees) ? first : undefined;
 }
 
 const textList = listOf(text);

@@ -2,9 +2,9 @@
 import type { DataTest } from "../model/model.gen.ts";
 import { defaultTarget, fingerprint, nameParts } from "../sql/names.ts";
 
-/** The words of `parts`, joined by `_`. */
-export function nameOf(...parts: string[]): string {
-  return parts.join(" ").match(/[\p{L}\p{M}\p{N}_]+/gu)?.join("_") ?? "";
+/** The words of `text`, joined by `_`. */
+export function nameOf(text: string): string {
+  return /^\w+$/.test(text) ? text : text.match(/[\p{L}\p{M}\p{N}]+/gu)?.join("_") ?? "";
 }
 
 export function lastPart(table: string): string {
@@ -17,24 +17,22 @@ export function prefixesOf(tables: readonly string[]): string[] {
   const namesakes = Map.groupBy(reversed, ([last]) => last?.toLowerCase());
   return reversed.map((parts) => {
     const others = namesakes.get(parts[0]?.toLowerCase())!;
-    return nameOf(...parts.filter((part, i) => i === 0 || others.some((each) => each[i] !== part)));
+    return parts.filter((part, i) => i === 0 || others.some((each) => each[i] !== part)).join("_");
   });
 }
 
-export interface WantedName {
-  readonly name: string;
+export interface Named {
+  name: string;
   /** What tells the test from another that wants the same name. */
   readonly identity: unknown;
 }
 
 /** Where several want one name, each gets a tag, so that none depends on their order. */
-export function distinctNames(wanted: readonly WantedName[]): string[] {
-  const rivals = Map.groupBy(wanted, ({ name }) => name.toLowerCase());
-  return wanted.map(({ name, identity }) =>
-    rivals.get(name.toLowerCase())!.length === 1
-      ? name
-      : `${name}_${fingerprint(JSON.stringify(identity))}`
-  );
+export function separateNames(tests: readonly Named[]): void {
+  for (const rivals of Map.groupBy(tests, ({ name }) => name.toLowerCase()).values()) {
+    if (rivals.length === 1) continue;
+    for (const each of rivals) each.name += `_${fingerprint(JSON.stringify(each.identity))}`;
+  }
 }
 
 /** Two flowgroups of a pipeline may each declare an `orders`, so their tests' tables say which. */

@@ -92,7 +92,13 @@ function keyRules(
 function columnRules(column: DeclaredColumn, { problems, names }: Surroundings): DeclaredRule[] {
   const { name, type, required, unique, references, values, pattern, min, max } = column;
   const rules: DeclaredRule[] = [];
-  const add = (at: Located, word: string, type: TestTypeName, parts: Parts, fields = {}): void => {
+  const add = (
+    at: Located,
+    word: string,
+    type: TestTypeName,
+    parts: Parts,
+    fields?: DeclaredRule["fields"],
+  ): void => {
     rules.push({ at, type, label: [spelling(name), word], parts, fields, columns: [column] });
   };
   if (type && column.on_violation) {
