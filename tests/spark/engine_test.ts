@@ -1,6 +1,8 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { filesUnder } from "../../project/files.ts";
 import { openSampleTables } from "../../runner/samples/sample_tables.ts";
 import { sparkSession } from "../../runner/spark/session.ts";
-import { deepEqual, doesNotMatch, equal, match, ok, rejects } from "../support/assert.ts";
+import { deepEqual, doesNotMatch, equal, match, rejects } from "../support/assert.ts";
 import { CLI, exec, group, Project, spawn, succeeded, task, unique } from "../support/project.ts";
 import { ENV, PYTHON } from "./support/python.ts";
 
@@ -92,19 +94,15 @@ Deno.test("Ctrl-C leaves no copy of the sample data", async () => {
   using temporary = new Project();
   using project = new Project({
     ...TESTS,
-    "pipelines/a.yaml": group([
-      unique("quick"),
-      { name: "endless", type: "test", test_type: "custom_sql", sql },
-    ]),
+    "pipelines/a.yaml": group([{ name: "endless", type: "test", test_type: "custom_sql", sql }]),
   });
   const args = [...CLI, "run", "--project", project.root, "--engine", "spark"];
   const child = spawn(Deno.execPath(), args, { env: { ...ENV, TMPDIR: temporary.root } });
-  const { value } = await child.stdout.pipeThrough(new TextDecoderStream()).getReader().read();
-  match(value, /quick/);
-  ok([...Deno.readDirSync(temporary.root)].length > 0);
+  const output = child.output();
+  const hasCopy = () => filesUnder(temporary.root, "").some((file) => file.endsWith(".parquet"));
+  while (!hasCopy()) equal(await Promise.race([output, sleep(200)]), undefined);
   child.kill("SIGINT");
-  equal((await child.status).signal, "SIGINT");
-  await child.stderr.cancel();
+  equal((await output).signal, "SIGINT");
   deepEqual([...Deno.readDirSync(temporary.root)], []);
 });
 
