@@ -7,7 +7,8 @@ import { nameKey } from "../../dsl/sql/names.ts";
 import { atTime, instantOf } from "../clock.ts";
 import { type Database, openDatabase } from "../duckdb/database.ts";
 import { type DeclaredTest, runTests, type TestResult } from "../results.ts";
-import { declaredColumns, type Definitions, usesIn } from "../samples/column_uses.ts";
+import { type Definitions, usesIn } from "../samples/column_uses.ts";
+import { declaredColumns } from "../samples/declared_columns.ts";
 import { queryOf } from "../samples/reading.ts";
 import {
   missingTableIn,

@@ -7,8 +7,9 @@ import { codeOf } from "../../dsl/sql/lexer.ts";
 import { nameParts } from "../../dsl/sql/names.ts";
 import { text } from "../duckdb/sql.ts";
 import type { Field, SqlType } from "../duckdb/types.ts";
-import type { Declared, Use, Uses } from "../samples/column_uses.ts";
+import type { Use, Uses } from "../samples/column_uses.ts";
 import { converted, isCastable } from "../samples/conversions.ts";
+import { type Declared, withDeclared } from "../samples/declared_columns.ts";
 import { guessType } from "../samples/guesses.ts";
 import { checkNames, type Reading } from "../samples/reading.ts";
 
@@ -35,16 +36,16 @@ export function readGiven({ rows, declared, named, uses }: Given): Reading {
 
   const columns = names.map((name, i) => {
     const cells = rows.map((row) => cellOf(row, name));
-    const wanted = declared.get(name.toLowerCase())?.type;
-    for (const cell of wanted ? cells : []) refuseUnknownMembers(cell, wanted!);
-    const type = wanted ?? typeOf(name, cells, uses(name));
+    const column = declared.get(name.toLowerCase());
+    const type = column?.type ?? withDeclared(typeOf(name, cells, uses(name)), column);
+    for (const cell of cells) refuseUnknownMembers(cell, type);
     // Planning the checks of a conversion would take most of a case's time.
     const texts = cells.map(asText).filter((cell) => cell !== null);
     if (texts.length === 0) return { name, type, value: "NULL" };
     if (texts.every((cell) => isCastable(String(cell), type))) {
       return { name, type, value: `c${i}` };
     }
-    return { name, type, value: converted(`c${i}`, type, { declaredFor: wanted && name }) };
+    return { name, type, value: converted(`c${i}`, type, { declaredFor: column && name }) };
   });
   const tuples = (rows.length > 0 ? rows : [{}])
     .map((row) => `(${names.map((name) => literalOf(cellOf(row, name)))})`);

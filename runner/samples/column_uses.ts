@@ -1,13 +1,10 @@
 // What a project's tests tell of the columns in a file that has no types of its own.
-import type { Flowgroup, TableShape } from "../../dsl/model/flowgroup.ts";
+import type { Flowgroup } from "../../dsl/model/flowgroup.ts";
 import { textsOf } from "../../dsl/model/kinds.ts";
 import type { DataTest } from "../../dsl/model/model.gen.ts";
 import { userSqlOf } from "../../dsl/model/reads.ts";
-import { quoted } from "../../dsl/source/diagnostic.ts";
 import { codeOf } from "../../dsl/sql/lexer.ts";
 import { nameParts } from "../../dsl/sql/names.ts";
-import { sparkType, type SqlType } from "../duckdb/types.ts";
-import { parseType } from "../spark_sql/parser/queries.ts";
 
 export type Definitions = readonly Pick<Flowgroup, "actions" | "tables">[];
 
@@ -61,27 +58,4 @@ function measuresIn(sql: string): string[] {
     OPERATOR.test(words[i - 1]) || OPERATOR.test(words[i + 1]) ||
     words[i - 1] === "(" && COMPUTATION.test(words[i - 2])
   );
-}
-
-/** The columns that `shapes` declare, by their names in lower case. */
-export type Declared = ReadonlyMap<string, { readonly name: string; readonly type?: SqlType }>;
-
-export function declaredColumns(shapes: readonly TableShape[]): Declared {
-  const columns = new Map<string, { name: string; type?: SqlType }>();
-  for (const shape of shapes) {
-    const keys = (shape.key ?? []).map((name) => [name, null] as const);
-    for (const [path, written] of [...Object.entries(shape.columns), ...keys]) {
-      const [{ text: name }, ...members] = nameParts(path);
-      const earlier = columns.get(name.toLowerCase())?.type;
-      const type = written && members.length === 0 ? parseType(written) : earlier;
-      if (earlier && sparkType(earlier) !== sparkType(type!)) {
-        throw new Error(
-          `its column ${quoted(name)} is declared both ${sparkType(earlier)} and ${written}. ` +
-            "If these are two tables, name each one's data with more of its name",
-        );
-      }
-      columns.set(name.toLowerCase(), { name, type });
-    }
-  }
-  return columns;
 }

@@ -29,19 +29,32 @@ interface Header {
 const COMMON = `header = false, quote = '"', comment = '', hive_partitioning = false`;
 const BLANK = /^[\s,;|]*$/;
 
+/** A cell in quotes, for each way to escape a quote, or else a line ending. */
+const CELL_OR_ENDING = {
+  '"': /(?<=^|[,;|\t])((?:"[^"]*")+)|\r\n?/gm,
+  "\\": /(?<=^|[,;|\t])("[^"\\]*(?:\\.[^"\\]*)*")|\r\n?/gms,
+};
+
 export async function stageCells(source: Source): Promise<Cells> {
   const { path } = source.file;
-  try {
-    return await stage(literalPath(path), source, 20_480);
-  } catch {
-    // The dialect may show only late, and DuckDB cannot read mixed line endings without loss.
-    const bytes = Deno.readFileSync(path);
-    const content = utf8(/\.gz$/i.test(path) ? gunzipSync(bytes) : bytes);
-    const copy = join(source.database.scratch, `${source.staging}.csv`);
-    const quotesOrBreak = /(?<=^|[,;|\t])("(?:[^"]|"")*")|\r\n?/gm;
-    Deno.writeTextFileSync(copy, content.replace(quotesOrBreak, (_, cell) => cell ?? "\n"));
-    return await stage(literalPath(copy), source, -1);
-  }
+  const cells = await stage(literalPath(path), source).catch(() => undefined);
+  if (cells) return cells;
+
+  // DuckDB cannot read mixed line endings without loss, and misses an escape that shows only late.
+  const bytes = Deno.readFileSync(path);
+  const content = utf8(/\.gz$/i.test(path) ? gunzipSync(bytes) : bytes);
+  const copy = join(source.database.scratch, `${source.staging}.csv`);
+  const stageCopy = (escape: keyof typeof CELL_OR_ENDING): Promise<Cells> => {
+    Deno.writeTextFileSync(
+      copy,
+      content.replace(CELL_OR_ENDING[escape], (_, cell) => cell ?? "\n"),
+    );
+    return stage(literalPath(copy), source, escape);
+  };
+  return await stageCopy('"').catch((error) => {
+    if (!content.includes('\\"')) throw error;
+    return stageCopy("\\");
+  });
 }
 
 function utf8(bytes: Uint8Array): string {
@@ -57,7 +70,8 @@ function utf8(bytes: Uint8Array): string {
 async function findHeader(path: string, { database }: Source): Promise<Header> {
   const { rows } = await database.query<TextRow>(`
     FROM read_csv(${text(path)}, auto_detect = false, header = false, columns = {line: 'VARCHAR'},
-      delim = '', quote = '', escape = '', strict_mode = false, hive_partitioning = false) LIMIT 20`);
+      delim = '', quote = '', escape = '', strict_mode = false, ignore_errors = true,
+      hive_partitioning = false) LIMIT 20`);
   const written = rows.map(([line]) => line ?? "");
   const stated = written[0]?.match(/^"?sep=(.)/i)?.[1];
   const lines = written.join("\n").replace(/"[^"]*("|$)/g, "x").split("\n")
@@ -76,13 +90,15 @@ async function findHeader(path: string, { database }: Source): Promise<Header> {
   return { skip, line: written[skip], outline: lines[skip], title, preferred };
 }
 
-async function stage(path: string, source: Source, sampleSize: number): Promise<Cells> {
+async function stage(path: string, source: Source, escape?: string): Promise<Cells> {
   const { database, staging, file } = source;
   const { skip, line: names, outline, title, preferred } = await findHeader(path, source);
-  const { rows: [[sniffed, escape]] } = await database.query<string[]>(`
+  const { rows: [[sniffed, sniffedEscape]] } = await database.query<string[]>(`
     SELECT Delimiter, Escape FROM sniff_csv(${text(path)}, ${COMMON},
       ${preferred ? `delim = ${text(preferred)},` : ""} skip = ${skip}, all_varchar = true,
-      ignore_errors = true, sample_size = ${sampleSize})`);
+      ignore_errors = true)`)
+    // Reading the file names the line that is at fault.
+    .catch(() => ({ rows: [[preferred ?? ",", '"']] }));
   // Any broken file is sound as one column, so a separator counts only if the header has it.
   const delimiter = [sniffed, ...",;\t|"].find((mark) => outline.includes(mark)) ??
     (file.format === "tsv" ? "\t" : ",");
@@ -97,7 +113,9 @@ async function stage(path: string, source: Source, sampleSize: number): Promise<
     CREATE OR REPLACE TABLE ${staging} AS SELECT nullif(COLUMNS(*), '')
     FROM read_csv(${text(path)}, ${COMMON},
       auto_detect = false, columns = {${columns.map((name) => `${name}: 'VARCHAR'`)}},
-      delim = ${text(delimiter)}, escape = '${escape === "\\" ? escape : '"'}', skip = ${skip},
+      delim = ${text(delimiter)}, escape = '${
+    escape ?? (sniffedEscape === "\\" ? "\\" : '"')
+  }', skip = ${skip},
       nullstr = ['null', 'NULL'], allow_quoted_nulls = false, store_rejects = true)
     WHERE ${hasContent};
     SELECT line, csv_line, error_type FROM reject_errors
@@ -107,10 +125,11 @@ async function stage(path: string, source: Source, sampleSize: number): Promise<
   const [line, content, kind] = fault;
   const header = `the ${columns.length} of the header, ${quoted(names)}`;
   const cause = {
-    "MISSING COLUMNS": `has fewer columns than ${header}`,
+    "MISSING COLUMNS": `has fewer columns than ${header}. Complete it, or delete any title`,
     "TOO MANY COLUMNS": `has more columns than ${header}. Put a value that holds ` +
-      `${quoted(delimiter)} in quotes, and delete any title above the header`,
-    "UNQUOTED VALUE": "has an unterminated quote",
+      `${quoted(delimiter)} in quotes, or delete any title`,
+    "UNQUOTED VALUE": "has an unterminated quote, or text after a closing one",
+    "LINE SIZE OVER MAXIMUM": "is longer than 2 MB",
   }[kind] ?? `is broken (${kind.toLowerCase()})`;
   throw new Error(`line ${line}, ${quoted(content.trim())}, ${cause}`);
 }

@@ -3,6 +3,7 @@
 import { identifier, text } from "../duckdb/sql.ts";
 import type { SqlType } from "../duckdb/types.ts";
 import { converted, elementsOf, memberOf } from "./conversions.ts";
+import { withDeclared } from "./declared_columns.ts";
 import { checkNames, type Column, type Reading, type Source } from "./reading.ts";
 import { literalPath } from "./sample_files.ts";
 import { HEAD_ROWS, type TextColumn, type TextRow, typedColumns } from "./text_columns.ts";
@@ -77,9 +78,12 @@ async function columnsOf(
   const typed = await typedColumns(texts, from, source);
   return await Array.fromAsync(members, async (member) => {
     if (plain.includes(member)) return typed[plain.indexOf(member)];
-    // Uses go by the names of columns, not of what is nested in them.
-    const type = await nestedType(member, from, { ...source, uses: () => new Set() });
-    return { name: member.name, type, value: converted(member.value, type, {}) };
+    // Uses and declarations go by the names of columns, not of what is nested in them.
+    const inner: Source = { ...source, uses: () => new Set(), declared: new Map() };
+    const { name, value } = member;
+    const column = source.declared.get(name.toLowerCase());
+    const type = withDeclared(await nestedType(member, from, inner), column);
+    return { name, type, value: converted(value, type, { declaredFor: column && name }) };
   });
 }
 

@@ -3,7 +3,8 @@ import { quoted } from "../../dsl/source/diagnostic.ts";
 import type { Database } from "../duckdb/database.ts";
 import { identifier } from "../duckdb/sql.ts";
 import { duckdbType, type Field } from "../duckdb/types.ts";
-import type { Declared, Uses } from "./column_uses.ts";
+import type { Uses } from "./column_uses.ts";
+import type { Declared } from "./declared_columns.ts";
 import type { SampleFile } from "./sample_files.ts";
 
 export interface Source {

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { deepEqual, equal, match } from "../support/assert.ts";
+import { Random } from "../support/random.ts";
 import { samplesIn, samplesOf } from "./samples.ts";
 
 const numbers = (count: number) => Array.from({ length: count }, (_, i) => String(i));
@@ -168,6 +169,31 @@ Deno.test("no row or character is lost to the dialect", async () => {
   deepEqual(await data.rows("SELECT b FROM late WHERE a < 0"), [['"y"']]);
 });
 
+Deno.test("any text comes back from any dialect", async () => {
+  const random = new Random(1);
+  const pieces = ["a", "é", ",", ";", "|", "\t", '"', "'", "\\", "\n", "\r\n", " ", "#", "null"];
+  const cell = () => random.several(() => random.pick(pieces)).join("");
+  const tables = numbers(20).map(() => {
+    const rows = numbers(4).map((id) => [cell(), id, cell()]);
+    const [separator, ending] = [random.pick([...",;|\t"]), random.pick(["\n", "\r\n"])];
+    // Spark's way can be told from the usual one only by a quote.
+    const asSpark = /"/.test(String(rows)) && random.next() < 0.5;
+    const inQuotes = (text) =>
+      `"${asSpark ? text.replace(/["\\]/g, "\\$&") : text.replaceAll('"', '""')}"`;
+    const lines = rows.map(([a, id, b]) => [inQuotes(a), id, inQuotes(b)]);
+    return {
+      rows,
+      file: [["a", "id", "b"], ...lines].map((line) => line.join(separator)).join(ending),
+    };
+  });
+  using data = await samplesOf(
+    Object.fromEntries(tables.map(({ file }, i) => [`t${i}.csv`, file])),
+  );
+  for (const [i, { rows, file }] of tables.entries()) {
+    deepEqual(await data.rows(`SELECT * FROM t${i}`), rows, file);
+  }
+});
+
 Deno.test("a broken or ambiguous file is an error that names the cause", async () => {
   const faults: Record<string, [string | Uint8Array, string]> = {
     "short.csv": ["a,b\n1,2\n3\n", 'line 3, "3", has fewer columns'],
@@ -230,6 +256,7 @@ Deno.test("declared types win over guessed ones, and hold every value or none", 
   const tables = [
     ...["csv", "json", "none"].map((name) => ({ name: `c.s.${name}`, columns: types })),
     ...Object.keys(misfits).map((type, i) => ({ name: `misfit${i}`, columns: { a: type } })),
+    { name: "nested", columns: { "home.zip": "string" } },
     { name: "bronze.twin", columns: { a: "string" } },
     { name: "silver.twin", columns: { a: "int" } },
   ];
@@ -237,6 +264,7 @@ Deno.test("declared types win over guessed ones, and hold every value or none", 
     "csv.csv": 'zip;id;amount;flag;tags\n10115;007;2,5;1;"{""a"": [1]}"\n',
     "json.json": '{"zip": 10115, "id": 7.0, "amount": "2.5", "flag": true, "tags": {"a": [1]}}',
     "none.json": "[]",
+    "nested.json": '{"home": {"zip": 10115, "floor": 1}}',
     "twin.csv": "a\n1\n",
     ...Object.fromEntries(
       Object.values(misfits).map((cell, i) => [`misfit${i}.csv`, `a\n${cell}`]),
@@ -255,6 +283,7 @@ Deno.test("declared types win over guessed ones, and hold every value or none", 
       /its column "a" holds ".+" where .+ is declared/,
     );
   }
+  deepEqual(await data.types("nested"), { home: "struct<zip:string,floor:bigint>" });
   await data.refuses("SELECT 1 FROM silver.twin", /declared both string and int/);
 });
 
