@@ -67,8 +67,15 @@ export async function openDatabase(
   });
   const idle: Connection[] = [];
 
+  async function connect(): Promise<Connection> {
+    const connection = await instance.connect();
+    // Otherwise a filter holds back the few rows that it finds, and LIMIT reads the whole table.
+    await connection.runAndReadAll("SET enable_caching_operators = false");
+    return connection;
+  }
+
   async function query<Row>(sql: string): Promise<Result<Row>> {
-    const connection = idle.pop() ?? await instance.connect();
+    const connection = idle.pop() ?? await connect();
     try {
       const reader = await connection.runAndReadAll(sql);
       const rows = reader.getRowsJson() as Row[];
@@ -85,6 +92,7 @@ export async function openDatabase(
     SET GLOBAL Calendar = 'gregorian';
     SET allowed_paths = ${textList(paths)};
     SET allowed_directories = ${textList([scratch.path, ...folders])};
+    SET allowed_configs = ['enable_caching_operators'];
     SET enable_external_access = false;
     SET lock_configuration = true`);
   return {
