@@ -1,5 +1,6 @@
 // Every other command, at one size and at ten times that.
 import { setTimeout } from "node:timers/promises";
+import { match, ok } from "../support/assert.ts";
 import { CLI, Project, spawn } from "../support/project.ts";
 import { suiteData } from "./data.ts";
 import {
@@ -28,58 +29,47 @@ import { suiteProject } from "./suite.ts";
 const command = (...args) => (project) => ours(project, ...args);
 const generating = (project) =>
   writingTo(project.path("generated"), ours(project, "generate", "--include-tests"));
-const importing = (format, source) => (project) =>
-  writingTo(
-    project.path("new"),
-    ours({ root: project.path("new") }, "import", format, project.path(source)),
-  );
+const converting = (file) => command("convert", `pipelines/${file}`);
 const oneFile = (syntax) => (tests) => testOnlyProject(tests, { inOneFile: true, syntax });
+const withCases = (tests) => smallTablesProject(tests, { hasCases: true });
 
 /** What is timed, what its size counts, the smaller size, its files, and its side. */
 const WORK = [
   ["`generate`", "tests", 10_000, testOnlyProject, generating],
   ["`generate`, one file", "tests", 10_000, oneFile("yaml"), generating],
   ["`list`", "tests", 1000, testOnlyProject, command("list")],
-  [
-    "`convert` to TypeScript",
-    "tests",
-    1000,
-    oneFile("yaml"),
-    command("convert", "pipelines/group_0.yaml"),
-  ],
-  ["`convert` to YAML", "tests", 1000, oneFile("ts"), command("convert", "pipelines/group_0.ts")],
+  ["`convert` to TypeScript", "tests", 1000, oneFile("yaml"), converting("group_0.yaml")],
+  ["`convert` to YAML", "tests", 1000, oneFile("ts"), converting("group_0.ts")],
   ["`import dbt`", "tests", 300, dbtProject, importing("dbt", ".")],
   ["`import odcs`", "tables", 40, odcsContract, importing("odcs", "shop.yaml")],
   ["`infer`", "orders", 500_000, () => ({ "lhp.yaml": "" }), inferring],
   ["`run`, the suite on CSV", "orders", 50_000, () => suiteProject(), runningOnCsv],
   ["`run`, small tables", "tests", 100, smallTablesProject, command("run")],
-  [
-    "`run --cases`",
-    "cases",
-    200,
-    (n) => smallTablesProject(n, { hasCases: true }),
-    command("run", "--cases"),
-  ],
+  ["`run --cases`", "cases", 200, withCases, command("run", "--cases")],
   ["`deno check`", "declared tables", 20, typedTables, checking],
-  [
-    "Refusing over-deep YAML",
-    "kB",
-    600,
-    overDeepProject,
-    (project) => ({ ...ours(project, "validate"), code: 1 }),
-  ],
+  ["Refusing over-deep YAML", "kB", 600, overDeepProject, refusing],
 ];
 
+function importing(format, source) {
+  return (project) => {
+    const root = project.path("new");
+    return writingTo(root, ours({ root }, "import", format, project.path(source), "--strict"));
+  };
+}
+
 async function inferring(project, rows) {
-  const output = project.path("inferred");
-  return writingTo(
-    output,
-    ours(project, "infer", "--data", await suiteData(rows), "--output", output),
-  );
+  const [data, output] = [await suiteData(rows), project.path("inferred")];
+  return writingTo(output, ours(project, "infer", "--data", data, "--output", output));
 }
 
 async function runningOnCsv(project, rows) {
-  return { ...ours(project, "run", "--data", await suiteData(rows, "csv")), code: 1 };
+  const side = ours(project, "run", "--data", await suiteData(rows, "csv"), "--format", "json");
+  const verify = ({ out }) => ok(JSON.parse(out).tests.every(({ status }) => status !== "error"));
+  return { ...side, code: 1, verify };
+}
+
+function refusing(project) {
+  return { ...ours(project, "validate"), code: 1, verify: ({ err }) => match(err, /nest/i) };
 }
 
 function checking(project) {

@@ -13,8 +13,8 @@ export function ours(project, command, ...args) {
   return { argv: [Deno.execPath(), "task", "-q", command, "--project", project.root, ...args] };
 }
 
-/** A side is `{ argv, cwd, env, code, before }`, where `code` is the exit code to expect. */
-export async function once({ argv, cwd = REPOSITORY, env, code = 0, before }) {
+/** A side is `{ argv, cwd, env, code, before, verify }`. `code` is the exit code to expect. */
+export async function once({ argv, cwd = REPOSITORY, env, code = 0, before, verify }) {
   using scratch = new Project();
   await before?.();
   const timed = ["-qf", "%M", "-o", scratch.path("kb"), ...argv];
@@ -24,6 +24,7 @@ export async function once({ argv, cwd = REPOSITORY, env, code = 0, before }) {
   if (actual !== code) {
     throw new Error(`Exit ${actual}: ${argv.join(" ")}\n${(out + err).slice(-3000)}`);
   }
+  verify?.({ out, err });
   return { seconds, megabytes: Number(scratch.read("kb")) / 1024, out, err };
 }
 
