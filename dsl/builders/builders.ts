@@ -232,6 +232,14 @@ export function freshness<Row = AnyRow, Name extends Column<Known<Row>> = Column
   return build("freshness", options);
 }
 
+/** The options of {@link aggregate}. */
+export type AggregateOptions<Row = AnyRow> = Of.AggregateFields<Row> & AtLeastOneBound;
+
+/** An aggregate stays within inclusive bounds. NULL and NaN violate. */
+export function aggregate<Row = AnyRow>(options: AggregateOptions<Row>): TestBuilder {
+  return build("aggregate", options);
+}
+
 /** The options of {@link reconciles}. */
 export type ReconcilesOptions<Row = AnyRow, Other = AnyRow> = Refined<
   Of.ReconcilesFields<Row, Other>,

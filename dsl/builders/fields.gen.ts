@@ -250,6 +250,22 @@ export interface FreshnessFields<Row = AnyRow> extends TestOptions<Row> {
   readonly groupBy?: NoInfer<Columns<Row>>;
 }
 
+/** An aggregate stays within inclusive bounds. */
+export interface AggregateFields<Row = AnyRow> extends TestOptions<Row> {
+  /** The table or view to check. */
+  readonly source: Source<Row>;
+  /** A SQL condition: only source rows that meet it are checked. */
+  readonly filter?: string;
+  /** A SQL aggregate, such as `avg(amount)`. */
+  readonly aggregate: string;
+  /** The lowest number, date or timestamp allowed. */
+  readonly minValue?: string | number | bigint;
+  /** The highest number, date or timestamp allowed. */
+  readonly maxValue?: string | number | bigint;
+  /** Columns whose groups are each judged by themselves. */
+  readonly groupBy?: NoInfer<Columns<Row>>;
+}
+
 /** An aggregate agrees between two tables. */
 export interface ReconcilesFields<Row = AnyRow, Other = AnyRow> extends TestOptions<Row | Other> {
   /** The table or view to check. */

@@ -15,6 +15,7 @@ export type DataTest =
   | MatchesTest
   | NotEmptyTest
   | FreshnessTest
+  | AggregateTest
   | ReconcilesTest
   | SameRowsTest
   | NoOverlapTest
@@ -516,6 +517,44 @@ export interface FreshnessTest {
   column: string;
   /** How old its latest value may be, such as `2 hours`. */
   max_age: string;
+  /** Columns whose groups are each judged by themselves. */
+  group_by?: string[];
+  /** The table that holds the violations. Default: `tmp_test_<name>`. */
+  target: string;
+  /** The table's comment. Default: `Test: <test_type>`. */
+  description: string;
+  /** What a violation does to the pipeline update. */
+  on_violation: "fail" | "warn" | "drop";
+  /** Whether the violating rows are published, as the table `<name>_failures`. */
+  store_failures?: boolean;
+  /** The id under which results are reported. */
+  test_id?: string;
+  /** Labels for `--select` and `--exclude`. */
+  tags?: string[];
+  /** Tables that the test depends on. Changes no code. */
+  depends_on?: string[];
+  /** Rows on which the test proves itself, for `run --cases`. Changes no code. */
+  cases?: Case[];
+}
+
+/** An aggregate stays within inclusive bounds. */
+export interface AggregateTest {
+  /** The test's name, unique within its flowgroup. */
+  name: string;
+  /** Marks the action as a test. */
+  type: "test";
+  /** An aggregate stays within inclusive bounds. */
+  test_type: "aggregate";
+  /** The table or view to check. */
+  source: string;
+  /** A SQL condition: only source rows that meet it are checked. */
+  filter?: string;
+  /** A SQL aggregate, such as `avg(amount)`. */
+  aggregate: string;
+  /** The lowest number, date or timestamp allowed. */
+  min_value?: string;
+  /** The highest number, date or timestamp allowed. */
+  max_value?: string;
   /** Columns whose groups are each judged by themselves. */
   group_by?: string[];
   /** The table that holds the violations. Default: `tmp_test_<name>`. */

@@ -197,6 +197,19 @@ export const testTypes = {
     words: ({ column, max_age }) => `the latest ${column} is at most ${max_age} old`,
   }),
 
+  aggregate: testType({
+    summary: "An aggregate stays within inclusive bounds.",
+    fields: {
+      source,
+      filter,
+      aggregate: required(field.condition, "A SQL aggregate, such as `avg(amount)`."),
+      ...common.bounds,
+      group_by,
+    },
+    rules: [rule.boundsAscend],
+    words: (test) => `${test.aggregate} is ${phrase.between(test)}`,
+  }),
+
   reconciles: testType({
     summary: "An aggregate agrees between two tables.",
     fields: {

@@ -9,7 +9,7 @@ const fixtures = filesUnder(REPOSITORY, "tests/fixtures/verdicts").flatMap((file
   readYaml(Deno.readTextFileSync(join(REPOSITORY, file)), file)[0].value
 );
 
-export const CASES = fixtures.filter(({ test }) => !test.includes("test_type: aggregate")).map(
+export const CASES = fixtures.map(
   ({ case: name, tables = {}, test, ...verdict }) => {
     const schema = `spark_catalog.${name}`;
     return {

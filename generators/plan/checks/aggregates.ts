@@ -1,7 +1,7 @@
 // The test types that judge a table's measures.
 import type { ReconcilesTest } from "../../../dsl/model/model.gen.ts";
 import { type Checks, only, type Side } from "../check.ts";
-import { asPrinted, isText, sameValue } from "../comparisons.ts";
+import { asPrinted, isOutside, isText, sameValue } from "../comparisons.ts";
 import { within } from "../limits.ts";
 import { TableRows, userSql } from "../rows.ts";
 
@@ -54,6 +54,13 @@ export const aggregates = {
       conditions: only(test, `NOT coalesce(latest >= ${oldest}, false)`),
     };
   },
+
+  aggregate: (test, shapes) => ({
+    kind: "aggregate",
+    sides: [measured(new TableRows(test, shapes), test.aggregate, "")],
+    keys: test.group_by,
+    conditions: only(test, `value IS NULL OR ${isOutside({ sql: "value" }, test)}`),
+  }),
 
   reconciles(test, shapes) {
     const { reference, reference_filter, aggregate, reference_aggregate = aggregate } = test;
