@@ -1,7 +1,7 @@
 // The tests that `--select` and `--exclude` choose.
 import { DefinitionError, quoted, suggestion } from "../dsl/source/diagnostic.ts";
 import type { Project } from "../project/load.ts";
-import { type DeclaredTest, declaredTests } from "../runner/results.ts";
+import { type DeclaredTest, declaredTests } from "../runner/declared_tests.ts";
 import type { Given } from "./arguments.ts";
 
 export const SELECTION_OPTIONS = {

@@ -27,6 +27,8 @@ export interface Measurement {
   readonly seconds: number;
 }
 
+const BATCH_SIZE = 64;
+
 type Counts = Omit<Measurement, "seconds">;
 
 /** Yields one measurement a scan, in order. Throws a `DefinitionError` if no query can run. */
@@ -37,7 +39,7 @@ export async function* measure(
 ): AsyncGenerator<Measurement> {
   const queue = pLimit(session.concurrency);
   const pending = new Map<Scan, Promise<Map<Scan, Measurement>>>();
-  for (const group of Map.groupBy(scans, ({ rows }) => rows.from).values()) {
+  for (const group of Map.groupBy(scans, ({ rows }) => rows.from).values().flatMap(inBatches)) {
     const measured = queue(() => measureGroup(group, session, samples));
     // It is awaited in its turn, unless an earlier one ends the run.
     measured.catch(() => {});
@@ -47,6 +49,13 @@ export async function* measure(
     for (const scan of scans) yield (await pending.get(scan)!).get(scan)!;
   } finally {
     queue.clearQueue();
+  }
+}
+
+/** Engines take more than linear time to plan a query, so very many tests need several. */
+function* inBatches(scans: readonly Scan[]): Generator<Scan[]> {
+  for (let start = 0; start < scans.length; start += BATCH_SIZE) {
+    yield scans.slice(start, start + BATCH_SIZE);
   }
 }
 

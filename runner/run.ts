@@ -29,7 +29,8 @@ import { runCases } from "./cases/cases.ts";
 import { atTime, instantOf } from "./clock.ts";
 import { duckdbSession } from "./duckdb/session.ts";
 import { explanationOf, severityOf } from "./reports/words.ts";
-import { type DeclaredTest, runTests, type TestResult } from "./results.ts";
+import type { DeclaredTest } from "./declared_tests.ts";
+import { runTests, type TestResult } from "./results.ts";
 import { openSampleTables } from "./samples/sample_tables.ts";
 
 /** What to run the tests on: `data`, `cases`, or both. */

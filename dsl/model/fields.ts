@@ -86,8 +86,6 @@ function nameProblem(name: string): string | undefined {
 
 function tableProblem(name: string): string | undefined {
   if (ORDINARY_NAME.test(name)) return undefined;
-  const [leftover] = name.match(/\{\w+\}/) ?? [];
-  if (leftover) return `has the token ${leftover}, which the substitutions file must define`;
   if (nameParts(name).length <= 3) return nameProblem(name);
   return `must have at most three parts (catalog.schema.table), but is ${quoted(name)}`;
 }
@@ -267,7 +265,10 @@ export const typedColumns: Kind<Record<string, string | null>> = holding(
           ("type" in entry || !isColumnType(String(entry.name)));
         return isSpeltOut ? [[entry.name, entry.type ?? null]] : Object.entries(entry);
       });
-      return Object.fromEntries(entries);
+      // zod passes over a key of this name.
+      return Object.fromEntries(
+        entries.map(([name, type]) => [name === "__proto__" ? "`__proto__`" : name, type]),
+      );
     },
     z.record(
       z.string().check(z.refine((name) => !nameProblem(name))),

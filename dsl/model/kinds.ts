@@ -1,5 +1,5 @@
 // Which fields hold tables, columns, SQL or literal text, as the schema marks them.
-import { isMapping } from "../source/located.ts";
+import { isMapping, type Path } from "../source/located.ts";
 import { type FieldKind, kindsOfShape } from "./field.ts";
 import type { DataTest } from "./model.gen.ts";
 import { TEST_TYPES, testSchemas, type TestTypeName } from "./schema.ts";
@@ -14,16 +14,28 @@ export function fieldsOf(type: TestTypeName): FieldKinds {
   return KINDS.get(type)!;
 }
 
-/** The texts in those of a test's fields, or of their entries, whose kind is `wanted`. */
-export function textsOf(test: DataTest, wanted: (kind: FieldKind) => boolean): string[] {
-  const texts: string[] = [];
-  const collect = (owner: object, kinds: FieldKinds): void => {
-    for (const [key, value] of Object.entries(owner)) {
-      const kind = kinds.get(key)!;
-      if (kind.entry) { for (const entry of value) collect(entry, kind.entry); }
-      else if (wanted(kind)) texts.push(...isMapping(value) ? Object.keys(value) : [value].flat());
+/** Visits the texts in those of a test's fields, or of their entries, whose kind is `wanted`. */
+export function forEachText(
+  test: DataTest,
+  wanted: (kind: FieldKind) => boolean,
+  visit: (text: string, kind: FieldKind, path: Path) => void,
+): void {
+  const walk = (owner: object, kinds: FieldKinds, above: Path): void => {
+    for (const key in owner) {
+      const [kind, value] = [kinds.get(key)!, Reflect.get(owner, key)];
+      if (kind.entry) {
+        value.forEach((entry: object, i: number) => walk(entry, kind.entry!, [...above, key, i]));
+      } else if (wanted(kind)) {
+        const texts = isMapping(value) ? Object.keys(value) : [value].flat();
+        for (const text of texts) visit(text, kind, [...above, key]);
+      }
     }
   };
-  collect(test, fieldsOf(test.test_type));
+  walk(test, fieldsOf(test.test_type), []);
+}
+
+export function textsOf(test: DataTest, wanted: (kind: FieldKind) => boolean): string[] {
+  const texts: string[] = [];
+  forEachText(test, wanted, (text) => texts.push(text));
   return texts;
 }

@@ -29,3 +29,11 @@ export function within(tolerance: number | string): string {
 export function allHold(expectations: readonly { expression: string }[]): string {
   return listed(expectations.map(({ expression }) => expression.trim()));
 }
+
+export function spelling(value: string | number | boolean | { number: string }): string {
+  return typeof value === "object" ? value.number : String(value);
+}
+
+export function typed([column, type]: [string, string | null]): string {
+  return type ? `${column} (${type})` : column;
+}

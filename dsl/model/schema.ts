@@ -3,7 +3,7 @@ import * as common from "./common_fields.ts";
 import { allow_nulls, column, filter, group_by, rows, source } from "./common_fields.ts";
 import { defaulted, described, ofReference, optional, required, z } from "./field.ts";
 import * as field from "./fields.ts";
-import * as phrase from "./phrases.ts";
+import { allHold, between, key, listed, spelling, typed, within } from "./phrases.ts";
 import * as rule from "./rules.ts";
 
 type Fields<Shape extends z.core.$ZodShape> = z.output<z.ZodMiniObject<Shape>>;
@@ -37,7 +37,7 @@ export const testTypes = {
     },
     rules: [rule.sourcesDiffer],
     words: ({ source, tolerance }) =>
-      `${source[0]} has as many rows as ${source[1]}${phrase.within(tolerance)}`,
+      `${source[0]} has as many rows as ${source[1]}${within(tolerance)}`,
   }),
 
   uniqueness: testType({
@@ -51,7 +51,7 @@ export const testTypes = {
         "Whether keys with a NULL part are left out, and so may repeat.",
       ),
     },
-    words: ({ columns }) => `${phrase.key(columns)} is unique`,
+    words: ({ columns }) => `${key(columns)} is unique`,
   }),
 
   referential_integrity: testType({
@@ -67,10 +67,8 @@ export const testTypes = {
       allow_nulls: defaulted(field.flag, true, "Whether a key with a NULL part passes."),
     },
     rules: [rule.foreignKeysPair],
-    words: (test) =>
-      `${phrase.key(test.source_columns)} is found in ${test.reference}.${
-        phrase.key(test.reference_columns)
-      }`,
+    words: ({ source_columns, reference, reference_columns }) =>
+      `${key(source_columns)} is found in ${reference}.${key(reference_columns)}`,
   }),
 
   completeness: testType({
@@ -80,14 +78,14 @@ export const testTypes = {
       required_columns: required(field.columns, "The columns that must not be NULL."),
     },
     words: ({ required_columns: columns }) =>
-      `${phrase.listed(columns)} ${columns.length > 1 ? "are" : "is"} never NULL`,
+      `${listed(columns)} ${columns.length > 1 ? "are" : "is"} never NULL`,
   }),
 
   range: testType({
     summary: "A column stays within inclusive bounds.",
     fields: { ...rows, column, ...common.bounds, allow_nulls },
     rules: [rule.boundsAscend],
-    words: (test) => `${test.column} is ${phrase.between(test)}`,
+    words: (test) => `${test.column} is ${between(test)}`,
   }),
 
   schema_match: testType({
@@ -120,7 +118,7 @@ export const testTypes = {
       allow_nulls: defaulted(field.flag, false, "Whether a key with a NULL part passes."),
     },
     rules: [rule.lookupKeysPair],
-    words: (test) => `${phrase.key(test.lookup_columns)} is found in ${test.lookup_table}`,
+    words: (test) => `${key(test.lookup_columns)} is found in ${test.lookup_table}`,
   }),
 
   custom_sql: testType({
@@ -137,9 +135,7 @@ export const testTypes = {
     },
     rules: [rule.expectationNamesDiffer, rule.sharesHaveRows, rule.nullsHaveExpectations],
     words: ({ expectations }) =>
-      expectations
-        ? `the query's rows have ${phrase.allHold(expectations)}`
-        : "the query returns no row",
+      expectations ? `the query's rows have ${allHold(expectations)}` : "the query returns no row",
   }),
 
   custom_expectations: testType({
@@ -150,19 +146,13 @@ export const testTypes = {
       allow_nulls: common.nullExpressions,
     },
     rules: [rule.expectationNamesDiffer],
-    words: ({ expectations }) => phrase.allHold(expectations),
+    words: ({ expectations }) => allHold(expectations),
   }),
 
   accepted_values: testType({
     summary: "A column holds only the listed values.",
     fields: { ...rows, column, values: required(field.values, "The values allowed."), allow_nulls },
-    words: ({ column, values }) =>
-      `${column} is ${
-        phrase.listed(
-          values.map((each) => typeof each === "object" ? each.number : String(each)),
-          "or",
-        )
-      }`,
+    words: ({ column, values }) => `${column} is ${listed(values.map(spelling), "or")}`,
   }),
 
   matches: testType({
@@ -207,7 +197,7 @@ export const testTypes = {
       group_by,
     },
     rules: [rule.boundsAscend],
-    words: (test) => `${test.aggregate} is ${phrase.between(test)}`,
+    words: (test) => `${test.aggregate} is ${between(test)}`,
   }),
 
   reconciles: testType({
@@ -229,10 +219,8 @@ export const testTypes = {
       group_by,
     },
     rules: [rule.sidesDiffer],
-    words: (test) =>
-      `${test.aggregate} equals ${test.reference_aggregate ?? "that"} of ${test.reference}${
-        phrase.within(test.tolerance)
-      }`,
+    words: ({ aggregate, reference, reference_aggregate = "that", tolerance }) =>
+      `${aggregate} equals ${reference_aggregate} of ${reference}${within(tolerance)}`,
   }),
 
   same_rows: testType({
@@ -247,7 +235,7 @@ export const testTypes = {
     },
     rules: [rule.sidesDiffer],
     words: ({ columns, reference }) =>
-      `the rows${columns ? ` of ${phrase.key(columns)}` : ""} are those of ${reference}`,
+      `the rows${columns ? ` of ${key(columns)}` : ""} are those of ${reference}`,
   }),
 
   no_overlap: testType({
@@ -269,12 +257,7 @@ export const testTypes = {
       filter,
       columns: required(field.typedColumns, "The columns, each with its type, or null for any."),
     },
-    words: ({ columns }) =>
-      `there is ${
-        phrase.listed(
-          Object.entries(columns).map(([name, type]) => type ? `${name} (${type})` : name),
-        )
-      }`,
+    words: ({ columns }) => `the columns include ${listed(Object.entries(columns).map(typed))}`,
   }),
 };
 

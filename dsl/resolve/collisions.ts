@@ -66,10 +66,8 @@ function checkTests(group: Claimant, tables: Claims, problems: Problems): void {
     const table = key.slice(key.lastIndexOf(".") + 1);
     if (!tables.has(table)) tables.set(table, places.get(test));
     else if (!repeated.has(test)) {
-      const clash = `Two tests in pipeline "${group.pipeline}" would make the table ${
-        quoted(name)
-      }`;
-      const message = `${clash}, ignoring letter case. Rename one, or give it a "target".`;
+      const message = `Two tests in pipeline "${group.pipeline}" would make the table ` +
+        `${quoted(name)}, ignoring letter case. Rename one, or give it a "target".`;
       problems.error(places.get(test), message, tables.get(table));
     }
   }

@@ -1,7 +1,7 @@
 // The texts in the fields of resolved tests, each with its kind and its place.
-import { type FieldKind, type FieldKinds, fieldsOf } from "../model/kinds.ts";
+import { type FieldKind, forEachText } from "../model/kinds.ts";
 import type { DataTest } from "../model/model.gen.ts";
-import { isMapping, type Located, type Path } from "../source/located.ts";
+import type { Located, Path } from "../source/located.ts";
 import type { Resolved } from "./resolve.ts";
 
 export interface FieldText {
@@ -17,30 +17,13 @@ export function fieldTexts(
   ...wanted: FieldKind["holds"][]
 ): FieldText[] {
   const found: FieldText[] = [];
-  const collect = (
-    owner: object,
-    kinds: FieldKinds,
-    above: Path,
-    test: DataTest,
-    declaration: Located,
-  ): void => {
-    for (const key in owner) {
-      const [kind, value] = [kinds.get(key)!, Reflect.get(owner, key)];
-      if (kind.entry) {
-        for (const [index, entry] of value.entries()) {
-          collect(entry, kind.entry, [...above, key, index], test, declaration);
-        }
-      } else if (wanted.includes(kind.holds)) {
-        for (const text of isMapping(value) ? Object.keys(value) : [value].flat()) {
-          found.push({ text, kind, test, path: [...above, key], declaration });
-        }
-      }
-    }
-  };
+  const isWanted = ({ holds }: FieldKind): boolean => wanted.includes(holds);
   for (const { actions, declarations } of flowgroups) {
-    actions.forEach((test, i) =>
-      collect(test, fieldsOf(test.test_type), [], test, declarations[i])
-    );
+    for (const [index, test] of actions.entries()) {
+      forEachText(test, isWanted, (text, kind, path) => {
+        found.push({ text, kind, test, path, declaration: declarations[index] });
+      });
+    }
   }
   return found;
 }

@@ -25,10 +25,9 @@ export function checkPipelineSizes(
     const excess = datasets > PIPELINE_LIMIT ? `${datasets} datasets` : `${files} source files`;
     problems.error(
       tested[0].at,
-      `The pipeline ${
-        quoted(pipeline)
-      } would have ${excess}, and Lakeflow allows ${PIPELINE_LIMIT}. ` +
-        'Put each table\'s tests in one flowgroup with "layout: per_table", which needs two datasets a table, or split the pipeline.',
+      `The pipeline ${quoted(pipeline)} would have ${excess}, and Lakeflow allows ` +
+        `${PIPELINE_LIMIT}. Put each table's tests in one flowgroup with "layout: per_table", ` +
+        "which needs two datasets a table, or split the pipeline.",
     );
   }
 }

@@ -10,6 +10,7 @@ import {
   parseBound,
 } from "../../dsl/model/bounds.ts";
 import type { AcceptedValuesTest } from "../../dsl/model/model.gen.ts";
+import { spelling } from "../../dsl/model/phrases.ts";
 import { sqlString } from "../../dsl/sql/text.ts";
 import type { Operand } from "./rows.ts";
 
@@ -33,12 +34,15 @@ export function sameValue(left: Operand, operator: "=" | "<=>", right: Operand):
   const plain = `${a} ${operator} ${b}`;
   const [one, other] = [left, right].map(({ type }) => type?.replace(/^\w*int$/, "int"));
   if (one !== undefined && one === other) return plain;
+  const [x, y] = [a, b].map((sql) => asPrinted(sql, "DECIMAL(38, 18)"));
   return `CASE
-    WHEN typeof(${a}) = typeof(${b}) OR typeof(${a}) LIKE '%int' AND typeof(${b}) LIKE '%int'
+    WHEN typeof(${a}) = typeof(${b})
+      OR typeof(${a}) LIKE '%int' AND typeof(${b}) LIKE '%int'
       THEN ${plain}
     WHEN ${isText(a)} OR ${isText(b)}
       THEN string(${a}) ${operator} string(${b})
-    ELSE ${plain} AND ${asPrinted(a, "DECIMAL(38, 18)")} <=> ${asPrinted(b, "DECIMAL(38, 18)")}
+    ELSE ${plain} AND ${x}
+      <=> ${y}
   END`;
 }
 
@@ -64,56 +68,65 @@ function isExactFor(type: string | undefined, constant: Constant): boolean {
   return Math.max(precision - scale, whole) + Math.max(scale, fraction) <= DECIMAL_DIGITS;
 }
 
+/** A bound, and how a value beyond it and one inside it compare with it. */
+interface Edge {
+  readonly bound: Constant;
+  readonly beyond: "<" | ">";
+  readonly inside: ">=" | "<=";
+}
+
 /** Whether a value that is not NULL lies outside inclusive bounds. NaN does. */
 export function isOutside(
   { sql, type }: Operand,
   { min_value, max_value }: { min_value?: string; max_value?: string },
 ): string {
-  const sides = [{ text: min_value, beyond: "<", inside: ">=" }, {
-    text: max_value,
-    beyond: ">",
-    inside: "<=",
-  }]
-    .flatMap(({ text, ...side }) =>
-      text === undefined ? [] : [{ bound: parseBound(text)!, ...side }]
-    );
-  const numeric = isNumeric(sides[0].bound);
-  // NaN is above every number.
-  const missesNaN = numeric && max_value === undefined;
-  if (sides.every(({ bound }) => isExactFor(type, bound))) {
-    const beyond = sides.map((side) => `${sql} ${side.beyond} ${literal(side.bound)}`);
+  const edges: Edge[] = [];
+  if (min_value) edges.push({ bound: parseBound(min_value)!, beyond: "<", inside: ">=" });
+  if (max_value) edges.push({ bound: parseBound(max_value)!, beyond: ">", inside: "<=" });
+  const isDeclared = edges.every(({ bound }) => isExactFor(type, bound));
+  // A plain comparison may round a value onto the bound, unless that is a small whole number.
+  const isPlain = isDeclared || edges.every(({ bound }) => /^-?\d{1,7}$/.test(bound.text));
+  const beyond = edges.map((edge) =>
+    `${sql} ${edge.beyond}${isPlain ? "" : "="} ${literal(edge.bound)}`
+  );
+  // NaN is above every number, so only a maximum catches it.
+  const missesNaN = !max_value && isNumeric(edges[0].bound);
+  if (isDeclared) {
     if (missesNaN && type === "double") beyond.push(`isnan(${sql})`);
     return beyond.length > 1 ? `(${beyond.join(" OR ")})` : beyond[0];
   }
+  if (missesNaN) beyond.push(`typeof(${sql}) IN ('float', 'double') AND isnan(${sql})`);
 
-  // A plain comparison, which Spark can push down, picks the suspects. It may round a value onto
-  // the bound, unless that is a small whole number and the value has fewer than 30 decimal places.
-  const suspects = sides.map(({ bound, beyond }) =>
-    `${sql} ${beyond}${/^-?\d{1,7}$/.test(bound.text) ? "" : "="} ${literal(bound)}`
-  );
-  if (missesNaN) suspects.push(`typeof(${sql}) IN ('float', 'double') AND isnan(${sql})`);
-  const exact = sides.flatMap(({ bound, inside }) => {
+  // It says nothing of text, or of a decimal with 30 places. Spark can push it down, so it goes first.
+  const needsCare = `typeof(${sql}) RLIKE '^string|,3[0-9]'`;
+  const exactly = `NOT coalesce(\n      ${isInside(sql, edges).join("\n      AND ")}, false)`;
+  return isPlain
+    ? `CASE\n    WHEN ${needsCare} THEN ${exactly}\n    ELSE ${beyond.join(" OR ")}\n  END`
+    : `if(${needsCare}, true, ${beyond.join(" OR ")})\n    AND ${exactly}`;
+}
+
+/** The conditions that a value between the edges meets, compared exactly. */
+function isInside(sql: string, edges: readonly Edge[]): string[] {
+  if (!isNumeric(edges[0].bound)) {
     // A date bound takes in its whole day.
-    if (!numeric) {
-      return [`try_cast(${sql} AS ${bound.kind.toUpperCase()}) ${inside} ${literal(bound)}`];
-    }
+    return edges.map(({ bound, inside }) =>
+      `try_cast(${sql} AS ${bound.kind.toUpperCase()}) ${inside} ${literal(bound)}`
+    );
+  }
+  const comparisons = edges.flatMap(({ bound, inside }) => {
     const bySize = `${asPrinted(sql, "DOUBLE")} ${inside} ${bound.text}D`;
-    if (bound.kind === "double") return [bySize];
-    return [
-      `${bySize} AND coalesce(${
-        asPrinted(sql, finestDecimal([bound]))
-      } ${inside} ${bound.text}, true)`,
-    ];
+    if (bound.kind === "double") return bySize;
+    // A value that overflows the decimal is settled by its size.
+    const decimal = asPrinted(sql, finestDecimal([bound]));
+    return [bySize, `coalesce(${decimal} ${inside} ${bound.text}, true)`];
   });
   // A cast to DOUBLE alone would accept "NaN" and "30d".
-  if (numeric) exact.unshift(`string(${sql}) RLIKE '^[0-9.eE+ -]+$|Infinity'`);
-  return `if(typeof(${sql}) RLIKE '^string|,3[0-9]', true, ${suspects.join(" OR ")})
-  AND NOT coalesce(${exact.join("\n    AND ")}, false)`;
+  return [`string(${sql}) RLIKE '^[0-9.eE+ -]+$|Infinity'`, ...comparisons];
 }
 
 /** Whether a value that is not NULL is one of `values`, by the rules of `sameValue`. */
 export function isListed({ sql, type }: Operand, values: AcceptedValuesTest["values"]): string {
-  const texts = values.map((value) => typeof value === "object" ? value.number : String(value));
+  const texts = values.map(spelling);
   const numbers = values.flatMap((value, index) =>
     typeof value === "object" || typeof value === "number" ? parseBound(texts[index]) ?? [] : []
   );
@@ -131,14 +144,15 @@ export function isListed({ sql, type }: Operand, values: AcceptedValuesTest["val
     ways.push(`typeof(${sql}) = 'boolean' AND ${among(`string(${sql})`, printed)}`);
   }
   if (numbers.length > 0) {
-    const bySize = among(asPrinted(sql, "DOUBLE"), numbers.map(({ text }) => `${text}D`));
-    const decimals = numbers.filter(({ kind }) => kind === "decimal");
-    const byDigits = decimals.length < numbers.length
-      ? ""
-      : `\n    AND coalesce(${
-        among(asPrinted(sql, finestDecimal(decimals)), decimals.map(literal))
-      }, true)`;
-    ways.push(`typeof(${sql}) RLIKE '^(decimal|float|double|[a-z]*int$)' AND ${bySize}${byDigits}`);
+    const byValue = [
+      `typeof(${sql}) RLIKE '^(decimal|float|double|[a-z]*int$)'`,
+      among(asPrinted(sql, "DOUBLE"), numbers.map(({ text }) => `${text}D`)),
+    ];
+    if (numbers.every(({ kind }) => kind === "decimal")) {
+      const byDigits = among(asPrinted(sql, finestDecimal(numbers)), numbers.map(literal));
+      byValue.push(`coalesce(${byDigits}, true)`);
+    }
+    ways.push(byValue.join("\n      AND "));
   }
-  return ways.length === 1 ? ways[0] : `(${ways.join("\n  OR ")})`;
+  return ways.length === 1 ? ways[0] : `(${ways.join("\n    OR ")})`;
 }

@@ -78,9 +78,8 @@ function withTotals(violations: string, scan: Scan): string {
     if (weightOf(scan)) totals.push(`sum(${weightOf(scan)}) OVER () AS plumbline_weight`);
     totals.push(`(SELECT count(*) ${clausesOf(checkedRows(scan)!)}) AS plumbline_checked`);
   }
-  return `SELECT *, ${totals.join(",\n  ")}\nFROM ${
-    parenthesized(`\n${violations}\n`)
-  } AS violations`;
+  const rows = parenthesized(`\n${violations}\n`);
+  return `SELECT *, ${totals.join(",\n  ")}\nFROM ${rows} AS violations`;
 }
 
 /** The join only lends the marker row its NULL columns: Spark's optimizer removes it. */

@@ -1,13 +1,13 @@
 // Every kind of check comes down to rows, and conditions that judge each of them.
 import type { DataTest } from "../../dsl/model/model.gen.ts";
 import { parenthesized } from "../../dsl/sql/text.ts";
-import type { Aggregate, Check, Checks, Query, RowRule, Side } from "./check.ts";
+import type { Check, Checks, Query, RowRule } from "./check.ts";
 import { aggregates } from "./checks/aggregates.ts";
 import { queries } from "./checks/queries.ts";
 import { rowRules } from "./checks/row_rules.ts";
 import { type Verdict, verdictsOf } from "./limits.ts";
-import { clausesOf, outputsOf, type Rows, selected, type Shapes } from "./rows.ts";
-import { sideBySide } from "./side_by_side.ts";
+import { measuresQuery } from "./measures.ts";
+import type { Rows, Shapes } from "./rows.ts";
 
 const CHECKS: Checks = { ...rowRules, ...aggregates, ...queries };
 
@@ -23,10 +23,11 @@ export interface Scan {
   readonly verdicts: readonly Verdict[];
 }
 
-export function scanOf(test: DataTest, shapes: Shapes): Scan {
+/** `isDistributed` asks for SQL that suits Spark's shuffles. It finds the same violations. */
+export function scanOf(test: DataTest, shapes: Shapes, isDistributed = false): Scan {
   const check = CHECKS[test.test_type](test as never, shapes);
   const query = check.kind === "aggregate"
-    ? measuring(check)
+    ? measuresQuery(check, isDistributed)
     : check.kind === "query"
     ? check
     : undefined;
@@ -58,36 +59,4 @@ export function filtered({ filter }: Rows, condition: string): string {
 
 function rowsOf({ sql, filter, isUsers }: Query): Rows {
   return { from: `${isUsers ? parenthesized(sql) : `(\n${sql}\n)`} AS src`, filter };
-}
-
-/** The query for an aggregate's measures, with a row for each group. */
-function measuring(
-  { sides: [side, other], keys = [], conditions, repeats, needsRow }: Aggregate,
-): Query {
-  const measures = Object.keys({ ...side.measures, ...other?.measures });
-  const outputs = outputsOf(keys, new Set(["is_violation", ...measures]));
-  const measured = ({ rows, measures }: Side): string => {
-    const values = [...outputs.keys()].map((key) => rows.column(key).sql);
-    const items = Object.entries(measures).map(([name, sql]) => `${sql} AS ${name}`);
-    const complete = repeats?.skipsNulls
-      ? [values.map((value) => `${value} IS NOT NULL`).join(" AND ")]
-      : [];
-    return `SELECT ${[...selected(rows, outputs), ...items].join(", ")}\n${
-      clausesOf(rows, ...complete)
-    }` +
-      (values.length > 0 ? `\nGROUP BY ${values.join(", ")}` : "") +
-      (repeats ? "\nHAVING count(*) > 1" : "");
-  };
-  const query = { kind: "query", conditions, checked: side.rows } as const;
-  if (other) {
-    const [left, right] = [side, other].map((each) => ({ rows: each.rows, sql: measured(each) }));
-    const { keys, join } = sideBySide(left, right, outputs);
-    return { ...query, sql: `SELECT ${[...keys, ...measures].join(", ")}\nFROM ${join}` };
-  }
-  const sql = needsRow && keys.length > 0
-    ? `SELECT measured.* FROM (SELECT 1) AS one LEFT JOIN (\n${
-      measured(side)
-    }\n) AS measured ON true`
-    : measured(side);
-  return { ...query, sql, outputs };
 }

@@ -38,7 +38,6 @@ export function sampleQuery({ check, query, rows, broken }: Scan, most: number):
   );
   const isRepeated =
     `EXISTS (SELECT 1 FROM (${violating}) AS plumbline_repeated WHERE ${holdsKey})`;
-  return `SELECT * ${clausesOf(source, isRepeated)}\nORDER BY ${
-    keys.map(([value]) => value)
-  }${limit}`;
+  const order = keys.map(([value]) => value).join(", ");
+  return `SELECT * ${clausesOf(source, isRepeated)}\nORDER BY ${order}${limit}`;
 }

@@ -9,14 +9,7 @@ import { readDelimited } from "./delimited_files.ts";
 import { readJson } from "./json_files.ts";
 import { readParquet } from "./parquet_files.ts";
 import { queryOf, type Source } from "./reading.ts";
-import {
-  findSampleFiles,
-  literalPath,
-  MissingTable,
-  type SampleFile,
-  sampleFileOf,
-  soleFileOf,
-} from "./sample_files.ts";
+import { findSampleFiles, literalPath, type SampleFile, soleFileOf } from "./sample_files.ts";
 
 export interface SampleTable extends Relation {
   /** Spark can read the file as it is. */
@@ -124,39 +117,4 @@ export async function parquetForSpark(
   const path = join(samples.database.scratch, `${crypto.randomUUID()}.parquet`);
   await samples.database.query(`COPY (FROM ${sql}) TO ${text(path)}`);
   return { path, untyped };
-}
-
-type Exported = { path: string } | { error: string; isMissing: boolean };
-
-/** For each table, Parquet in which Spark finds the types and values that DuckDB does. */
-export async function exportParquet(
-  dataDir: string,
-  tableNames: readonly string[],
-  scratchDir: string,
-): Promise<Record<string, Exported>> {
-  using samples = await openSampleTables(dataDir);
-  const paths = new Map<SampleFile, string>();
-
-  async function pathOf(file: SampleFile): Promise<string> {
-    const { path } = await parquetForSpark(samples, file);
-    if (path === file.path) return path;
-    const copy = join(scratchDir, `${paths.size}.parquet`);
-    Deno.copyFileSync(path, copy);
-    return copy;
-  }
-
-  const exported = new Map<string, Exported>();
-  for (const name of tableNames) {
-    try {
-      const file = sampleFileOf(name, samples.files);
-      paths.set(file, paths.get(file) ?? await pathOf(file));
-      exported.set(name, { path: paths.get(file)! });
-    } catch (error) {
-      exported.set(name, {
-        error: (error as Error).message,
-        isMissing: error instanceof MissingTable,
-      });
-    }
-  }
-  return Object.fromEntries(exported);
 }

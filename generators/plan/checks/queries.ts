@@ -74,13 +74,13 @@ WHERE (SELECT count(*) FROM actual) + (SELECT count(*) FROM expected) = 0`,
       return `(${sqlString(name)}, ${expected})`;
     });
     const actual = columns.map(([name]) =>
-      `WHEN ${sqlString(name)} THEN typeof(${rows.column(name, "actual").sql})`
+      `WHEN ${sqlString(name)} THEN typeof(${rows.column(name).sql})`
     );
-    const sql = `SELECT wanted.*, CASE wanted.column_name\n  ${
-      actual.join("\n  ")
-    }\nEND AS actual_type
-FROM VALUES\n  ${wanted.join(",\n  ")}\n  AS wanted(column_name, expected_type)
-LEFT JOIN (SELECT * ${clausesOf(rows)} LIMIT 0) AS actual ON false`;
+    const sql = `SELECT plumbline_wanted.*, CASE plumbline_wanted.column_name
+  ${actual.join("\n  ")}
+END AS actual_type
+FROM VALUES\n  ${wanted.join(",\n  ")}\n  AS plumbline_wanted(column_name, expected_type)
+LEFT JOIN (SELECT * ${clausesOf(rows)} LIMIT 0) AS ${rows.qualifier} ON false`;
     const actualType = "regexp_replace(lower(actual_type), ' collate [a-z0-9_]+', '')";
     return {
       kind: "query",
@@ -111,6 +111,7 @@ LEFT JOIN (SELECT * ${clausesOf(rows)} LIMIT 0) AS actual ON false`;
     const isPlain = ends[0].type === ends[1].type && (ends[0].type ?? "string") !== "string";
     const [start, end] = ends.map((each) => isPlain ? each.sql : positionOf(each));
     const groups = group_by.map((name) => rows.column(name).sql).join(", ");
+    const partition = groups && `PARTITION BY ${groups} `;
     // A period whose start is missing, or whose end cannot be read, cannot be shown not to overlap.
     const sql = `SELECT ${selected(rows, outputs).join(", ")},
   ${start} IS NULL
@@ -118,9 +119,7 @@ LEFT JOIN (SELECT * ${clausesOf(rows)} LIMIT 0) AS actual ON false`;
   OR count_if(${ends[1].sql} IS NULL) OVER earlier > 0
   OR coalesce(${start} < max(${end}) OVER earlier, false) AS is_overlapping
 ${clausesOf(rows)}
-WINDOW earlier AS (${
-      groups && `PARTITION BY ${groups} `
-    }ORDER BY ${start} NULLS LAST, ${end} NULLS LAST
+WINDOW earlier AS (${partition}ORDER BY ${start} NULLS LAST, ${end} NULLS LAST
   ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING)`;
     return { kind: "query", sql, outputs, checked: rows, conditions: only(test, "is_overlapping") };
   },
@@ -140,9 +139,8 @@ function columnsOf(table: string): string {
   const parts = nameParts(table);
   // Unity Catalog stores these names in lower case.
   const [catalog, schema, name] = parts.map(({ text }) => sqlString(text.toLowerCase()));
-  return `SELECT column_name, full_data_type FROM ${
-    sparkIdentifier(parts[0])
-  }.information_schema.columns
+  const view = `${sparkIdentifier(parts[0])}.information_schema.columns`;
+  return `SELECT column_name, full_data_type FROM ${view}
 WHERE table_catalog = ${catalog} AND table_schema = ${schema} AND table_name = ${name}`;
 }
 
@@ -152,12 +150,8 @@ function leftOver(source: TableRows, reference: TableRows, columns: readonly str
   const [left, right] = [source, reference].map((rows) => {
     const values = columns.map((name) => rows.column(name).sql);
     const number = `row_number() OVER (PARTITION BY ${values.join(", ")} ORDER BY ${values[0]})`;
-    return {
-      rows,
-      sql: `SELECT ${selected(rows, outputs).join(", ")}, ${number} AS copy_number\n${
-        clausesOf(rows)
-      }`,
-    };
+    const items = [...selected(rows, outputs), `${number} AS copy_number`];
+    return { rows, sql: `SELECT ${items.join(", ")}\n${clausesOf(rows)}` };
   });
   const { keys, join } = sideBySide(left, right, outputs);
   return `SELECT ${keys.join(", ")}, if(ref.copy_number IS NULL, 'source', 'reference') AS only_in

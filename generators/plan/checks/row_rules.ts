@@ -92,9 +92,8 @@ function eachValue(
 ): RowRule {
   const rows = new TableRows(test, shapes);
   const value = rows.column(test.column);
-  const broken = `${value.sql} ${test.allow_nulls ? "IS NOT NULL AND" : "IS NULL OR"} ${
-    isWrong(value)
-  }`;
+  const nulls = test.allow_nulls ? "IS NOT NULL AND" : "IS NULL OR";
+  const broken = `${value.sql} ${nulls} ${isWrong(value)}`;
   return { kind: "rows", rows, columns: [test.column], conditions: only(test, broken, name) };
 }
 

@@ -1,2 +1,0 @@
-export type { Sample } from "./measure.ts";
-export type { Session as Engine } from "./session.ts";
