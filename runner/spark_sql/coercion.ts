@@ -133,11 +133,18 @@ export type Parameter =
   | "double"
   | "string"
   | "date"
-  | "timestamp";
+  | "timestamp"
+  | "array";
 
 export function argument(operation: string, value: Value, parameter: Parameter): Value {
   const { type } = value;
   if (parameter === "any" || parameter === "number" && isNumber(type)) return value;
+  if (parameter === "array") {
+    if (type === "void") return cast(value, { kind: "array", element: type });
+    return typeof type === "object" && type.kind === "array"
+      ? value
+      : refuseTypes(operation, [value]);
+  }
   const wanted = parameter === "number" ? "double" : parameter;
   const isAccepted = type === wanted || type === "void" || type === "string" ||
     wanted === "string" && !isNested(type) ||

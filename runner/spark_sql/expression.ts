@@ -4,7 +4,7 @@ import { text } from "../duckdb/sql.ts";
 import type { Relation } from "../duckdb/types.ts";
 import { cast, tryCast } from "./casts.ts";
 import type { Clause } from "./clause.ts";
-import { comparable } from "./coercion.ts";
+import { argument, comparable } from "./coercion.ts";
 import { FUNCTIONS } from "./functions.ts";
 import { elementType, HIGHER_ORDER, struct } from "./functions/collections.ts";
 import { intervalLiteral } from "./functions/dates.ts";
@@ -118,7 +118,7 @@ function call(node: Call, clause: Clause): Value {
   if (args.length !== 2 || lambda.kind !== "lambda" || lambda.parameters.length !== 1) {
     refuse(`${name} without a lambda of one parameter`);
   }
-  const elements = valueOf(array);
+  const elements = argument(name, valueOf(array), "array");
   const sql = `parameter_${clause.scope.length}`;
   const parameter = { sql, type: elementType(elements), name: lambda.parameters[0], qualifier: [] };
   const body = expression(lambda.body, { ...clause, scope: [[parameter], ...clause.scope] });

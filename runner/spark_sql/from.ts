@@ -1,7 +1,7 @@
 // FROM: tables, joins and the functions that make rows.
 import type { Field, Relation } from "../duckdb/types.ts";
 import type { Clause } from "./clause.ts";
-import { compare, unify } from "./coercion.ts";
+import { argument, compare, unify } from "./coercion.ts";
 import { expression } from "./expression.ts";
 import { elementType, isMap, mapPart } from "./functions/collections.ts";
 import { condition, needsGuard, partsIfTrue } from "./functions/logic.ts";
@@ -170,7 +170,7 @@ export function explosion({ name, args }: Call, clause: Clause): Attribute[] | u
   const value = expression(args[0], clause);
   const lists: Record<string, Value> = isMap(value)
     ? { key: mapPart("key", value), value: mapPart("value", value) }
-    : { col: value };
+    : { col: argument(name, value, "array") };
   const [{ sql }] = Object.values(lists);
   const positions = typed(`range(len(${sql}))`, { kind: "array", element: "int" });
   return Object.entries({ ...hasPositions && { pos: positions }, ...lists }).map((

@@ -26,7 +26,8 @@ export function numberLiteral(written: string): Value {
       const literal = BigInt(digits);
       const [type] = WHOLE[suffix].find(([, bits]) => BigInt.asIntN(bits, literal) === literal) ??
         [];
-      if (type) return { ...typed(sql, type), literal };
+      // Beside a decimal, Spark does not count the digits of a tinyint.
+      if (type) return { ...typed(sql, type), literal: suffix === "y" ? undefined : literal };
     }
     if (precision <= DECIMAL_DIGITS && (suffix === "" || suffix === "bd")) {
       return typed(sql, decimal(precision, fraction?.length ?? 0));

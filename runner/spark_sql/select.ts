@@ -96,9 +96,7 @@ function selectList(
   return items.flatMap((item, i) => {
     const before = aggregates.length;
     const [value, names] = item.kind === "alias" ? [item.value, item.names] : [item, []];
-    const made = value.kind === "call"
-      ? explosion(value, { ...clause, aggregates: undefined })
-      : undefined;
+    const made = value.kind === "call" ? explosion(value, clause) : undefined;
     if (made && ++explosions > 1) refuse("two calls of explode in one select list");
     const columns = made
       ? withNames(made, names)

@@ -1,4 +1,5 @@
 // The embedded engine gives Spark's result or none. DIFFERENTIAL_SEED tries other cases.
+import { TEST_TYPES } from "../../dsl/model/schema.ts";
 import { duckdbSession } from "../../runner/duckdb/session.ts";
 import { openSampleTables } from "../../runner/samples/sample_tables.ts";
 import { sparkSession } from "../../runner/spark/session.ts";
@@ -7,9 +8,15 @@ import { AGGREGATES, FRAME_EDGES, RANKINGS } from "../../runner/spark_sql/functi
 import { HIGHER_ORDER } from "../../runner/spark_sql/functions/collections.ts";
 import { deepEqual, ok } from "../support/assert.ts";
 import { Random } from "../support/random.ts";
-import { compareQueries, compareValues, type Comparison } from "./differential/compare.ts";
+import {
+  compareQueries,
+  compareTests,
+  compareValues,
+  type Comparison,
+} from "./differential/compare.ts";
+import { randomTests } from "./differential/data_tests.ts";
 import { fill, FORMS, SUMMARIES } from "./differential/expressions.ts";
-import { IMPOSSIBLE, nestedQuery, QUERIES } from "./differential/queries.ts";
+import { IMPOSSIBLE, nestedQuery, QUERIES, statisticsQueries } from "./differential/queries.ts";
 import { writeTables } from "./differential/tables.ts";
 
 const SEED = Number(Deno.env.get("DIFFERENTIAL_SEED") ?? 1);
@@ -66,6 +73,17 @@ Deno.test(`the engines agree on random tables, tests and expressions (seed ${SEE
       await compareQueries(engines, [...listed, ...times(20, () => nestedQuery(random, 3))]),
       0.85,
     );
+  });
+
+  await t.step("what Parquet's statistics tell", async () => {
+    const queries = ["wild", "wild_by_spark", "tame_by_spark"].flatMap(statisticsQueries);
+    judge(await compareQueries(engines, queries), 1);
+  });
+
+  await t.step("verdicts and counts of every test type", async () => {
+    const found = await compareTests(engines, randomTests(random, 4));
+    judge(found, 0.7);
+    deepEqual(TEST_TYPES.filter((type) => !found.answered.includes(type)), []);
   });
 
   await t.step("constants that Spark rejects, on a table without rows", async () => {

@@ -2,10 +2,11 @@
 import { identifier } from "../../duckdb/sql.ts";
 import { isIntegral, isNested, sparkType, type SqlType } from "../../duckdb/types.ts";
 import { cast } from "../casts.ts";
-import { comparable, unify } from "../coercion.ts";
+import { argument, comparable, unify } from "../coercion.ts";
 import { refuse } from "../refusal.ts";
 import { fieldOf, refuseRepeatedNames } from "../scope.ts";
 import {
+  eachOf,
   literalText,
   once,
   refuseTypes,
@@ -46,6 +47,7 @@ function plain(array: Value): Value {
 function asElement(array: Value, value: Value): Value {
   const element: Value = { sql: "NULL", type: elementType(array) };
   const [{ type }, wanted] = comparable("a search", [element, value]);
+  if (element.type === "void") return typed("NULL", "void");
   const isAlike = (value.type === "string") === (element.type === "string") &&
     sparkType(type) === sparkType(element.type) && value.type !== "void";
   return isAlike ? wanted : refuseTypes("a search", [array, value]);
@@ -112,13 +114,38 @@ function namedStruct(...args: Value[]): Value {
 }
 
 function size(collection: Value): Value {
-  if (collection.type === "void") return typed("NULL", "int");
-  const array = isMap(collection) ? mapPart("key", collection) : collection;
-  return typed(`len(${cast(array, arrayOf(elementType(array))).sql})`, "int");
+  const array = isMap(collection)
+    ? mapPart("key", collection)
+    : argument("size", collection, "array");
+  return typed(`len(${array.sql})`, "int");
+}
+
+/** Of whole numbers, or of days. Without a step, it counts up or down by one. */
+function sequence(...args: Value[]): Value {
+  const [start, end] = unify("sequence", args.slice(0, 2));
+  const isOfDays = start.type === "date";
+  const [, , given] = args;
+  const fits = !given || (isOfDays ? given.type === "interval day" : given.type === start.type);
+  if (!fits || !isOfDays && !isIntegral(start.type) || args.some(({ type }) => type === "string")) {
+    refuseTypes("sequence", args);
+  }
+  const distance = `(${end.sql} - ${start.sql})`;
+  const step = given
+    ? `(${given.sql} // ${isOfDays ? 86_400_000_000 : 1})`
+    : `if(${distance} < 0, -1, 1)`;
+  const offsets = `generate_series(0, ${distance}, ${step})`;
+  return refusingRows(
+    `${step} = 0 OR ${distance} / ${step} NOT BETWEEN 0 AND 1e7`,
+    "a sequence that does not end within ten million steps",
+    typed(
+      eachOf(offsets, (offset) => `${start.sql} + CAST(${offset} AS INTEGER)`),
+      arrayOf(start.type),
+    ),
+  );
 }
 
 function extreme(name: string): Translation {
-  return lazily(["any"], (array) => typed(`${name}(${plain(array).sql})`, elementType(array)));
+  return lazily(["array"], (array) => typed(`${name}(${plain(array).sql})`, elementType(array)));
 }
 
 /** Keeps the first of each, and a NULL too. */
@@ -145,14 +172,15 @@ export const COLLECTIONS: Record<string, Translation> = {
   element_at: lookup(String, (index, size) => `${index} = 0 OR abs(${index}) > ${size}`),
   try_element_at: lookup(String, (index) => `${index} = 0`),
   "size, cardinality": lazily(["any"], size),
-  array_size: lazily(["any"], (array) => elementType(array) && size(array)),
-  array_contains: takes(["any", "any"], contains),
-  array_distinct: takes(["any"], distinct),
+  array_size: lazily(["array"], size),
+  sequence: takes(["any", "any", "any?"], sequence),
+  array_contains: takes(["array", "any"], contains),
+  array_distinct: takes(["array"], distinct),
   array_min: extreme("list_min"),
   array_max: extreme("list_max"),
-  array_join: takes(["any", "string"], joined),
+  array_join: takes(["array", "string"], joined),
   sort_array: lazily(
-    ["any"],
+    ["array"],
     (array) => typed(`list_sort(${plain(array).sql}, 'ASC', 'NULLS FIRST')`, array.type),
   ),
   map_keys: lazily(["any"], (map) => mapPart("key", map)),

@@ -153,7 +153,8 @@ export const FORMATS: Record<string, Translation> = {
   date_format: lazily(["timestamp", "string"], formatted),
   to_date: reading("date", "fail"),
   try_to_date: reading("date", "try"),
-  to_timestamp: reading("timestamp", "fail"),
+  "to_timestamp, to_timestamp_ltz": reading("timestamp", "fail"),
+  to_timestamp_ntz: reading("timestamp_ntz", "fail"),
   try_to_timestamp: reading("timestamp", "try"),
   "unix_timestamp, to_unix_timestamp": unixTimestamp,
   from_unixtime: lazily(

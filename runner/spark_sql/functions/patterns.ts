@@ -1,6 +1,7 @@
 // LIKE, and the part of Java's regular expressions that DuckDB's RE2 can match alike.
 import { quoted } from "../../../dsl/source/diagnostic.ts";
 import { matches, text } from "../../duckdb/sql.ts";
+import { holds } from "../../duckdb/types.ts";
 import { refuse } from "../refusal.ts";
 import {
   factOf,
@@ -113,10 +114,10 @@ export function rlike(subject: Value, pattern: Value): Value {
   if (known && /^[\w^$|()<,[\]*-]+$/.test(String(pattern.literal))) {
     return factOf(new RegExp(String(pattern.literal)).test(known));
   }
-  return once(
-    [subject],
-    (subject) => guard(subject, truth(`regexp_matches(${subject.sql}, ${text(source)})`)),
-  );
+  const test = ({ sql }: Value): Value => truth(`regexp_matches(${sql}, ${text(source)})`);
+  // A number or a time prints as one line of ASCII.
+  if (subject.printed && !holds(subject.printed.type, "string", "binary")) return test(subject);
+  return once([subject], (subject) => guard(subject, test(subject)));
 }
 
 function extracted(subject: Value, pattern: Value, index?: Value): Value {

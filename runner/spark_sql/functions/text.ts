@@ -80,6 +80,17 @@ function textTest(twinName: string, settle: (value: string, part: string) => boo
   };
 }
 
+/** Spark takes the bytes of text, but of no other type. */
+function digest(twinName: string): Translation {
+  return lazily(
+    ["any"],
+    (value) =>
+      value.type === "string"
+        ? typed(`${twinName}(${value.sql})`, "string")
+        : refuseTypes(twinName, [value]),
+  );
+}
+
 function splitPart(value: Value, separator: Value, position: Value): Value {
   const parts =
     `if(${separator.sql} = '', [${value.sql}], string_split(${value.sql}, ${separator.sql}))`;
@@ -128,8 +139,8 @@ export const TEXT: Record<string, Translation> = ofText({
     "string",
     (n) => `if(${n} < 0, '', chr(CAST(${n} & 255 AS INTEGER)))`,
   ),
-  md5: (name, args) =>
-    args[0]?.type === "string"
-      ? twin(name, ["string"], "string")(name, args)
-      : refuseTypes(name, args),
+  ascii: twin("ascii", ["string"], "int"),
+  translate: twin("translate", ["string", "string", "string"], "string"),
+  md5: digest("md5"),
+  "sha, sha1": digest("sha1"),
 });

@@ -227,6 +227,9 @@ class QueryParser extends ExpressionParser {
 
   private alias(): Alias | undefined {
     if (!this.accept("as") && !this.startsAlias()) return undefined;
-    return { name: this.name(), columns: this.peek() === "(" ? this.names() : [] };
+    return {
+      name: this.peek() === "(" ? "" : this.name(),
+      columns: this.peek() === "(" ? this.names() : [],
+    };
   }
 }

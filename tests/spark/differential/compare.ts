@@ -1,4 +1,7 @@
 // The embedded engine may refuse. But where it gives rows, Spark must give the same.
+import { isDeepStrictEqual } from "node:util";
+import type { DataTest } from "../../../mod.ts";
+import { runTests } from "../../../runner/results.ts";
 import type { Rows, Session } from "../../../runner/session.ts";
 import { PARTS } from "./tables.ts";
 
@@ -101,4 +104,21 @@ export async function compareValues(
     await check(claims.slice(at, at + BATCH_SIZE));
   }
   return { ...found, answered: claims.map(({ sql }) => sql) };
+}
+
+export async function compareTests({ embedded, spark }: Engines, tests: DataTest[]) {
+  const run = async (session: Session, tests: DataTest[]) => {
+    const results = runTests(tests.map((test) => ({ test })), session, { samples: 0 });
+    return await Array.fromAsync(results, ({ seconds: _, ...result }) => result);
+  };
+  const results = await run(embedded, tests);
+  const ours = results.filter(({ status }) => status !== "error");
+  const theirs = await run(spark, ours.map(({ test }) => test));
+  return {
+    answered: ours.map(({ test }) => test.test_type),
+    refused: results.flatMap(({ test, error }) => error ? `${JSON.stringify(test)}: ${error}` : []),
+    wrong: ours.flatMap((result, i) =>
+      isDeepStrictEqual(result, theirs[i]) ? [] : { ...result, spark: { ...theirs[i], test: "" } }
+    ),
+  };
 }

@@ -1,84 +1,85 @@
 // Random tests of every type, over the tables of tables.ts.
-import * as plumbline from "../../../mod.ts";
-import { fill, FORMS, QUERIES } from "./expressions.ts";
+import { parseYaml } from "../../../mod.ts";
+import { group } from "../../support/project.ts";
 import type { Random } from "../../support/random.ts";
-import { COLUMNS } from "./tables.ts";
+import { fill, FORMS } from "./expressions.ts";
 
 const NUMBERS = ["tiny", "qty", "big", "price", "total", "fine", "ratio", "score", "digits"];
 const MOMENTS = ["day", "moment", "clock", "written"];
 const NUMBER_BOUNDS = ["-2.5", "0", "0.1", "1.005", "10", "9007199254740992", "1e300"];
 const MOMENT_BOUNDS = ["2024-02-29", "2024-03-01", "2024-03-01 10:30:00", "current_date()"];
 
-export function randomTests(random: Random, rounds: number): plumbline.TestBuilder[] {
-  const table = () =>
-    `main.sample.${random.pick(["wild", "wild", "wild", "tame", "other", "blank"])}`;
-  const column = () => random.pick([...Object.keys(COLUMNS), "home.zip"]);
-  const condition = () => fill(random.pick(FORMS.bool), random, 0);
-  const filter = () => random.next() < 1 / 4 ? condition() : undefined;
-  const rows = () => ({
-    source: table(),
-    filter: filter(),
-    maxViolations: random.pick([undefined, undefined, undefined, 3, "12.5%"] as const),
+export function randomTests(random: Random, rounds: number) {
+  const pick = <Item>(items: readonly Item[]) => random.pick(items);
+  const sometimes = <Value>(value: Value) => random.next() < 1 / 4 ? value : undefined;
+  const table = () => `main.sample.${pick(["wild", "wild", "wild", "tame", "tame", "blank"])}`;
+  const reference = "main.sample.other";
+  const column = () => fill("«column»", random);
+  const condition = () => fill(pick(FORMS.bool), random, 0);
+  const whole = () => ({ source: table(), filter: sometimes(condition()) });
+  const grouped = () => ({ ...whole(), group_by: sometimes([column()]) });
+  const rows = () => ({ ...whole(), max_violations: sometimes(pick([3, "12.5%"])) });
+  const nullable = () => ({ ...rows(), allow_nulls: random.next() < 1 / 2 });
+  const family = () => pick([NUMBERS, NUMBERS, MOMENTS, ["name", "digits", "qty"]]);
+  const pair = (first: string, second: string, kin = family()) => ({
+    [first]: pick(kin),
+    [second]: pick(kin),
   });
-  const nullable = () => ({ ...rows(), allowNulls: random.next() < 1 / 2 });
-  const keyPair = () => {
-    const family = random.pick([NUMBERS, NUMBERS, MOMENTS, ["name", "digits"]]);
-    return [random.pick(family), random.pick(family)];
+  const bounds = (choices: string[]) => {
+    const [low, high] = [0, 1].map(() => pick([...choices.keys()])).sort();
+    return {
+      min_value: choices[low],
+      max_value: random.next() < 1 / 3 ? undefined : choices[high],
+    };
   };
-  const range = (columns: string[], bounds: string[]) => {
-    const [low, high] = [0, 1].map(() => random.pick([...bounds.keys()])).sort();
-    return plumbline.range({
+  const measure = (columns: string[]) => `${pick(["min", "max"])}(${pick(columns)})`;
+
+  const round = () => [
+    ["row_count", { source: ["wild", "tame"], tolerance: pick([0, 5, 16]) }],
+    ["not_empty", whole()],
+    ["uniqueness", { ...nullable(), columns: pick([[column()], ["flag", "score"]]) }],
+    ["completeness", { ...rows(), required_columns: [column(), "home.zip"] }],
+    ["schema_match", { source: table(), reference: pick([reference, "main.sample.absent"]) }],
+    ["has_columns", { source: table(), columns: { [column()]: "int", items: "array<int>" } }],
+    ["referential_integrity", {
       ...nullable(),
-      column: random.pick(columns),
-      minValue: bounds[low],
-      maxValue: random.next() < 1 / 3 ? undefined : bounds[high],
-    });
-  };
-
-  const round = () => {
-    const [[child, parent], [key, result]] = [keyPair(), keyPair()];
-    return [
-      plumbline.rowCount({
-        source: ["wild", "tame"],
-        filter: filter(),
-        tolerance: random.pick([0, 5, 16]),
-      }),
-      plumbline.uniqueness({
-        ...nullable(),
-        columns: random.next() < 1 / 2 ? [column()] : ["flag", "score"],
-      }),
-      plumbline.completeness({ ...rows(), requiredColumns: [column()] }),
-      plumbline.schemaMatch({
-        source: table(),
-        reference: random.pick(["main.sample.claims_0", "main.sample.tame", "main.sample.absent"]),
-      }),
-      plumbline.referentialIntegrity({
-        ...nullable(),
-        reference: "main.sample.other",
-        sourceColumns: [child],
-        referenceColumns: [parent],
-      }),
-      plumbline.allLookupsFound({
-        ...nullable(),
-        lookupTable: "main.sample.other",
-        lookupColumns: [key],
-        lookupResultColumns: [result],
-      }),
-      range(NUMBERS, NUMBER_BOUNDS),
-      range(NUMBERS, NUMBER_BOUNDS),
-      range(MOMENTS, MOMENT_BOUNDS),
-      plumbline.customExpectations({
-        ...rows(),
-        expectations: ["first", "second"].map((name) => ({ name, expression: condition() })),
-      }),
-    ];
-  };
-
-  // Several counts together tell one result from another.
-  const expectations = ["v IS NULL", "v > 0", "v > 1", "v > 2.5", "v > 9", "v % 2 = 0"]
-    .map((expression, i) => ({ name: `rule_${i}`, expression }));
-  return [
-    ...Array.from({ length: rounds }, round).flat(),
-    ...QUERIES.map((query) => plumbline.customSql({ sql: fill(query, random, 0), expectations })),
+      reference,
+      ...pair("source_columns", "reference_columns"),
+    }],
+    ["all_lookups_found", {
+      ...nullable(),
+      lookup_table: reference,
+      ...pair("lookup_columns", "lookup_result_columns"),
+    }],
+    ["range", { ...nullable(), column: pick(NUMBERS), ...bounds(NUMBER_BOUNDS) }],
+    ["range", { ...nullable(), column: pick(NUMBERS), ...bounds(NUMBER_BOUNDS) }],
+    ["range", { ...nullable(), column: pick(MOMENTS), ...bounds(MOMENT_BOUNDS) }],
+    ["accepted_values", {
+      ...nullable(),
+      column: column(),
+      values: [1, 0.1, 2.5, "10", "a", true],
+    }],
+    ["matches", { ...nullable(), column: column(), pattern: pick(["^[0-9.]+$", "^a", "c$|E"]) }],
+    ["freshness", { ...grouped(), column: pick(MOMENTS), max_age: pick(["2 hours", "9999 days"]) }],
+    ["aggregate", { ...grouped(), aggregate: measure(NUMBERS), ...bounds(NUMBER_BOUNDS) }],
+    ["reconciles", {
+      ...grouped(),
+      reference,
+      aggregate: measure(family()),
+      tolerance: pick([0, 1.5, "10%"]),
+    }],
+    ["same_rows", { ...whole(), reference, columns: [column()] }],
+    ["no_overlap", { ...grouped(), ...pair("start_column", "end_column") }],
+    ["custom_expectations", {
+      ...rows(),
+      expectations: ["first", "second"].map((name) => ({ name, expression: condition() })),
+    }],
+    ["custom_sql", { sql: `SELECT * FROM ${table()} WHERE ${condition()}` }],
   ];
+
+  // Tokens and double quotes mean something else in a test.
+  const actions = Array.from({ length: rounds }, round).flat()
+    .filter(([, fields]) => !/\{x|\\"/.test(JSON.stringify(fields)))
+    .map(([test_type, fields], i) => ({ name: `case_${i}`, type: "test", test_type, ...fields }));
+  return parseYaml(JSON.stringify(group(actions)))[0].actions;
 }

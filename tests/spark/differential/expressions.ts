@@ -1,6 +1,6 @@
 // A grammar of Spark expressions, in which «kind» stands for any expression of that kind.
 import type { Random } from "../../support/random.ts";
-import { COLUMNS } from "./tables.ts";
+import { PLAIN_COLUMNS } from "./tables.ts";
 
 const lines = (block: string) => block.trim().split(/\s*\n\s*| {2,}/);
 const raw = String.raw;
@@ -33,7 +33,7 @@ const LEAVES: Record<string, string[]> = {
   array: lines("items  items  array(qty, tiny)"),
   words: lines("split(name, '[ -]')  array(name, digits)"),
   map: lines("labels  labels  map('a', qty, 'b', 2)"),
-  column: Object.keys(COLUMNS).filter((name) => !/^(items|home|labels)$/.test(name)),
+  column: PLAIN_COLUMNS,
   atom: lines("qty  tiny  flag  flag  true  1  2  NULL  digits"),
   operator: lines(`+  -  *  %  div  ||  =  =  <>  <  <=>  AND  OR  AND NOT  = NOT  + -  IS NULL AND
     IS NOT NULL =  IS TRUE OR  IS DISTINCT FROM  LIKE  IN (1, 2) =  IN (true) OR  ::int +
@@ -60,7 +60,7 @@ export const FORMS: Record<string, string[]> = {
     weekofyear(«moment»)  extract(«part» FROM «moment»)  date_part('«part»', «moment»)
     datepart('year', «date»)  element_at(«array», -1)  try_element_at(«array», «int»)
     cardinality(«map»)  array_size(«words»)  size(«map»)  array_min(«array»)  array_max(«array»)
-    «map»[«text»]  element_at(«map», 'a')  labels.b  named_struct('n', «int»).n  home['floor']`),
+    «map»[«text»]  element_at(«map», 'a')  labels.b  named_struct('n', «int»).n  home['floor']  ascii(«text»)`),
   number: lines(`(«number» + «number»)  («number» - «number»)  («number» * «number»)
     («number» / «number»)  («exact» / «exact»)  («exact» * «exact» / «exact»)  («exact» % «exact»)
     («number» % «number»)  («int» div «int»)  (big div «int»)  (- «number»)
@@ -96,7 +96,8 @@ export const FORMS: Record<string, string[]> = {
     trim(BOTH 'a ' FROM «text»)  trim(LEADING «text» FROM «text»)  rtrim('c', «text»)
     lpad(«text», tiny, «text»)  rpad(«text», 3)  lpad(«int», 4, '0')  left(«text», «int»)
     right(«text», «int»)  substring(«text» FROM 2 FOR «int»)  repeat(«text», tiny)
-    replace(«text», 'a')  split_part(«text», «text», «int»)  chr(«int»)  char(big)  md5(name)
+    replace(«text», 'a')  split_part(«text», «text», «int»)  chr(«int»)  char(big)  md5(name)  sha(«text»)  sha1(digits)
+    translate(«text», «text», 'xy')
     regexp_replace(«text», «match», r'<$1\\$>')  string(score)  string(ratio)  string(«bool»)
     string(«array»)  string(home)  string(«map»)  typeof(«number»)  array_join(«words», «text»)
     date_format(«moment», «shown»)  date_format(«dated», «shown»)  from_unixtime(qty)
@@ -116,9 +117,11 @@ export const FORMS: Record<string, string[]> = {
     try_to_timestamp(written, «read»)  try_to_timestamp(written)  timestamp(«int»)
     from_utc_timestamp(«moment», «zone»)  to_utc_timestamp(«moment», «zone»)
     timestamp_seconds(«int»)  timestamp_millis(qty)  timestamp_micros(qty)
+    to_timestamp_ntz(«moment»)  to_timestamp_ntz(«dated»)  to_timestamp_ltz(«dated»)
     try_cast(string(«moment») AS timestamp)  («moment» + INTERVAL 1 YEAR 2 MONTHS)`),
   array: lines(`array(«int», «int»)  array_distinct(«array»)  sort_array(«array»)  map_values(«map»)
-    transform(«array», x -> x + «int»)  filter(«array», x -> x > «int»)  coalesce(«array», array())`),
+    transform(«array», x -> x + «int»)  filter(«array», x -> x > «int»)  coalesce(«array», array())
+    sequence(int(tiny), «int» % 9)  sequence(1, qty % 9, 2)`),
   words: lines(`split(«text», «match»)  split(«text», '\\\\|')  map_keys(«map»)`),
   bool: lines(`(«number» «compares» «number»)  («exact» «compares» «exact»)
     («number» «compares» «numeric»)  («text» «compares» «text»)  («moment» «compares» «moment»)

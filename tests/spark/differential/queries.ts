@@ -1,6 +1,7 @@
 // Whole queries, with the gaps of expressions.ts.
 import type { Random } from "../../support/random.ts";
 import { fill } from "./expressions.ts";
+import { PLAIN_COLUMNS } from "./tables.ts";
 
 const lines = (block: string) => block.trim().split(/\n\s*/);
 
@@ -73,6 +74,8 @@ export const QUERIES = lines(`
   SELECT id FROM «table» a WHERE EXISTS (SELECT max(id) FROM other b WHERE b.tiny = a.tiny)
   SELECT id FROM «table» WHERE (qty, name) IN (SELECT tiny, name FROM other)
   SELECT id FROM «table» WHERE (qty, name) NOT IN (SELECT big, name FROM other)
+  SELECT explode(sequence(min(day), max(day), INTERVAL 7 DAYS)) AS v FROM other
+  SELECT explode(sequence(last, first)) AS v FROM (SELECT min(day) AS first, max(day) AS last FROM other)
   SELECT home.* FROM «table»
   SELECT id, explode(items) AS v FROM «table»
   SELECT id, explode_outer(labels) AS (k, v) FROM «table»
@@ -94,6 +97,23 @@ export const QUERIES = lines(`
   SELECT column_name, full_data_type FROM main.information_schema.columns WHERE table_catalog = 'main' AND table_schema = 's' AND table_name = 'wild'
   SELECT typeof(CAST(NULL AS array<struct<a: integer, \`b c\` map<string, dec(3)>>>)) AS v, typeof(NULL::varchar(3)) AS w
 `);
+
+/** What an engine may answer from the statistics in a Parquet file, without reading its rows. */
+export function statisticsQueries(table: string): string[] {
+  const counts = ["score", "ratio"].flatMap((
+    name,
+  ) => [`${name} > 1e301`, `${name} < 99`, `${name} <> 1`])
+    .concat("name >= 'é'", "day < '1900-01-01'", "moment IS NULL")
+    .map((condition, i) => `(SELECT count(*) FROM ${table} WHERE ${condition}) AS n${i}`);
+  return [
+    ...["min", "max", "count"].map((summary) =>
+      `SELECT ${PLAIN_COLUMNS.map((name) => `${summary}(${name}) AS ${name}`)} FROM ${table}`
+    ),
+    `SELECT ${
+      ["score", "ratio"].map((name) => `(SELECT max(${name}) FROM ${table}) AS ${name}`)
+    }, ${counts}`,
+  ];
+}
 
 /** Spark rejects each before it reads a row. */
 export const IMPOSSIBLE = lines(`

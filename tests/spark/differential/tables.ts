@@ -3,11 +3,12 @@ import { join } from "node:path";
 import { openDatabase } from "../../../runner/duckdb/database.ts";
 import { text } from "../../../runner/duckdb/sql.ts";
 import type { Random } from "../../support/random.ts";
+import { python } from "../support/python.ts";
 
 const words = (list: string) => list.split("|");
 
 /** Each column's DuckDB type, its everyday values, and values at the edges. */
-export const COLUMNS: Record<string, [type: string, everyday: string[], edges: string[]]> = {
+const COLUMNS: Record<string, [type: string, everyday: string[], edges: string[]]> = {
   tiny: ["TINYINT", words("1|2|3|-2|7"), words("0|127|-128")],
   qty: ["INTEGER", words("1|2|3|5|-7|10|100"), words("0|2147483647|-2147483648")],
   big: ["BIGINT", words("1|2|3|-4|10|12345"), words("0|9007199254740993|-9223372036854775808")],
@@ -74,11 +75,18 @@ export const COLUMNS: Record<string, [type: string, everyday: string[], edges: s
   ],
 };
 
+export const PLAIN_COLUMNS = Object.keys(COLUMNS).filter((name) =>
+  !/^(items|home|labels)$/.test(name)
+);
+
 /** The rows of a table come in parts. Part 0 has only everyday values. */
 export const PARTS = [0, 1, 2, 3, 4];
 const ROWS_A_PART = 8;
 
-/** Writes `wild`, `tame` and `other` (both without edges) and `blank` (without rows). */
+/**
+ * Writes `wild`, `tame` and `other` (both without edges) and `blank` (without rows). Spark writes
+ * copies of the first two, with statistics of its own.
+ */
 export async function writeTables(dataDir: string, random: Random) {
   using database = await openDatabase([], [dataDir]);
   const tables = { wild: PARTS, tame: [0, 0, 0], other: [0], blank: [0] };
@@ -96,4 +104,9 @@ export async function writeTables(dataDir: string, random: Random) {
     })
       TO ${text(join(dataDir, `${table}.parquet`))}`);
   }
+  const copies = ["wild", "tame"].map((table) => [
+    join(dataDir, `${table}_by_spark`),
+    `SELECT * FROM parquet.\`${join(dataDir, `${table}.parquet`)}\``,
+  ]);
+  await python("write_tables", Object.fromEntries(copies));
 }
