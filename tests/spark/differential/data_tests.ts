@@ -21,9 +21,9 @@ export function randomTests(random: Random, rounds: number) {
   const rows = () => ({ ...whole(), max_violations: sometimes(pick([3, "12.5%"])) });
   const nullable = () => ({ ...rows(), allow_nulls: random.next() < 1 / 2 });
   const family = () => pick([NUMBERS, NUMBERS, MOMENTS, ["name", "digits", "qty"]]);
-  const pair = (first: string, second: string, kin = family()) => ({
-    [first]: pick(kin),
-    [second]: pick(kin),
+  const pair = (first: string, second: string, kin = family(), one = pick(kin)) => ({
+    [first]: one,
+    [second]: pick(kin.filter((name) => name !== one)),
   });
   const bounds = (choices: string[]) => {
     const [low, high] = [0, 1].map(() => pick([...choices.keys()])).sort();
