@@ -1,6 +1,6 @@
 // Counts the violations of tests on any engine. Tests that judge the same rows share one query.
 import pLimit from "npm:p-limit@7.3.3";
-import { DefinitionError } from "../dsl/source/diagnostic.ts";
+import { DefinitionError, quoted } from "../dsl/source/diagnostic.ts";
 import { nameParts } from "../dsl/sql/names.ts";
 import type { Action } from "../generators/plan/check.ts";
 import type { Scan } from "../generators/plan/scan.ts";
@@ -81,7 +81,7 @@ async function count(
   isReadable = false,
 ): Promise<Counts[]> {
   const { sql, names } = totalsQuery(scans);
-  const answer = await attempt(session, sql);
+  const answer = await unstorable(scans[0], session) ?? await attempt(session, sql);
   if (!(answer instanceof Error)) {
     const totals = new Map(answer.columns.map((name, index) => [name, answer.rows[0]?.[index]]));
     const total = (name: string): number => {
@@ -115,6 +115,20 @@ async function count(
     ...await count(scans.slice(0, half), session, true),
     ...await count(scans.slice(half), session, true),
   ];
+}
+
+/** Spark answers a query that has two columns of one name, but a pipeline cannot store it. */
+async function unstorable({ query, rows }: Scan, session: Session): Promise<Error | undefined> {
+  if (!query?.isUsers) return undefined;
+  const answer = await attempt(session, `SELECT * FROM ${rows.from} LIMIT 0`);
+  if (answer instanceof Error) return answer;
+  const repeated = answer.columns.find((name, at, all) =>
+    all.findIndex((each) => each.toLowerCase() === name.toLowerCase()) < at
+  );
+  if (repeated === undefined) return undefined;
+  return new Error(
+    `The query returns two columns named ${quoted(repeated)}, which no table can hold`,
+  );
 }
 
 /** The verdict stands even if its rows cannot be shown. */
