@@ -71,11 +71,13 @@ async function profiled(
 
 async function keyOf(table: ProfiledTable, session: Session): Promise<string[] | undefined> {
   const isKey = async (key: string[]): Promise<boolean> =>
-    key.length > 0 && (await passing([{ name: table.name, key }], session)).length > 0;
+    (await passing([{ name: table.name, key }], session)).length > 0;
   const { alone, together } = keyCandidatesOf(table);
   for (const column of alone) if (await isKey([column])) return [column];
-  if (together.length < 2 || !await isKey(together)) return undefined;
+  if (together.length < 2) return undefined;
   // Keys tend to come first, so the later columns are the first to be spared.
+  if (await isKey(together.slice(0, 2))) return together.slice(0, 2);
+  if (!await isKey(together)) return undefined;
   let key = together;
   for (const spared of together.toReversed()) {
     const rest = key.filter((column) => column !== spared);

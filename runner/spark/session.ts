@@ -48,10 +48,10 @@ async function connectSession(address: string): Promise<Session> {
   const worker = await startWorker(credentialsIn(address));
 
   /** Some failures are the server's, and no test's. */
-  function explain(error: unknown): never {
+  function explain(error: unknown, refusals = ["UNAUTHENTICATED"]): never {
     const server = `The Spark Connect server at ${redacted(address).match(/^sc:\/\/[^/;]*/)}`;
-    const kind = error instanceof PythonError && error.kind;
-    if (kind === "UNAUTHENTICATED" || kind === "PERMISSION_DENIED") {
+    const kind = error instanceof PythonError ? error.kind : "";
+    if (refusals.includes(kind)) {
       throw new DefinitionError(
         `${server} refused the credentials. Check the token in SPARK_REMOTE.`,
       );
@@ -60,7 +60,9 @@ async function connectSession(address: string): Promise<Session> {
   }
 
   // The address may hold a token, so it goes through standard input, not the command line.
-  await worker.call("connect", address).catch(explain)
+  await worker.call("connect", address)
+    // Later, a denial may concern just one table.
+    .catch((error) => explain(error, ["UNAUTHENTICATED", "PERMISSION_DENIED"]))
     .catch((error) => giveUp(worker, error, "pyspark[connect]"));
   return {
     concurrency: 4,

@@ -6,16 +6,13 @@ import shutil
 import signal
 import sys
 import threading
-from typing import TYPE_CHECKING, Any
-
-if TYPE_CHECKING:
-    from pyspark.sql import SparkSession
+from typing import Any
 
 
 class Worker:
     """A request names one of these methods, and gives its arguments."""
 
-    spark: "SparkSession"
+    spark: Any
     is_remote = False
 
     def start(self) -> None:
@@ -33,6 +30,8 @@ class Worker:
             "spark.ui.enabled": False,
             "spark.ui.showConsoleProgress": False,
             "spark.log.level": "OFF",
+            # The JVM compiles no longer method, and a scan that many tests share makes one.
+            "spark.sql.codegen.hugeMethodLimit": 8000,
             "spark.sql.session.timeZone": "UTC",
             "spark.sql.shuffle.partitions": os.cpu_count(),
         }
@@ -43,7 +42,7 @@ class Worker:
         from pyspark.sql import SparkSession
         from pyspark.sql.connect.client.retries import DefaultPolicy
 
-        spark = SparkSession.builder.remote(address).getOrCreate()
+        spark: Any = SparkSession.builder.remote(address).getOrCreate()
         # By default the client retries an absent server for over ten minutes.
         spark.client.set_retry_policies([DefaultPolicy(max_retries=3)])
         spark.conf.get("spark.sql.ansi.enabled")

@@ -74,14 +74,16 @@ function originOf(host: string): string {
 function readProfile(named: string | undefined): Values & { profile?: string } {
   const path = (variable("CONFIG_FILE") ?? "~/.databrickscfg")
     .replace(/^~(?=[\\/])/, () => homedir());
-  // The library would take a dot in a profile's name for nesting.
   const text = existsSync(path) ? Deno.readTextFileSync(path) : "";
+  // The library would take a dot in a profile's name for nesting.
   const { __settings__, ...profiles } = parse(
     text.trim().replace(/^\[.*/gm, (heading) => heading.replaceAll(".", "\\.")),
   );
   const profile: string = named ?? __settings__?.default_profile ?? "DEFAULT";
   if (Object.hasOwn(profiles, profile)) {
-    return { profile, ...valuesOf((key) => profiles[profile][key]?.toString()) };
+    const entries = Object.entries(profiles[profile]);
+    const values = new Map(entries.map(([key, value]) => [key.toLowerCase(), String(value)]));
+    return { profile, ...valuesOf((key) => values.get(key)) };
   }
   if (!named && profile === "DEFAULT") return {};
   const names = Object.keys(profiles).filter((name) => typeof profiles[name] === "object");

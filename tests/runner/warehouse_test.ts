@@ -158,7 +158,7 @@ Deno.test("unsafe or missing settings are refused before any query", async () =>
 Deno.test("a profile gives the host, the warehouse and the credentials", async () => {
   await using server = await WarehouseServer.start(() => FIVE);
   const section = (name, ...lines) =>
-    [`[${name}]`, `host = ${server.host}/?o=1`, "warehouse_id=w1", ...lines, ""].join("\r\n");
+    [`[${name}]`, `host = ${server.host}/?o=1`, "Warehouse_ID=w1", ...lines, ""].join("\r\n");
   using home = new Project({
     "config": "\ufeff" + section("DEFAULT", "; mine", "token = dapi-personal-token") +
       section("adb-1.2", `client_id = ${CLIENT.id}`, `client_secret = ${CLIENT.secret}`) +
