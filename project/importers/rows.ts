@@ -87,8 +87,8 @@ export class Rows {
   }
 
   /** One violation, unless an aggregate that is never NULL lies within inclusive numbers. */
-  count(aggregate: string, bounds: Bounds): Entry {
-    return this.groups(aggregate, (value) => `NOT (${between(value, bounds)})`);
+  count(aggregate: string, { min, max }: Bounds): Entry {
+    return this.test("aggregate", { aggregate, min_value: min, max_value: max });
   }
 
   /** One violation for each group whose `aggregate` is wrong. */

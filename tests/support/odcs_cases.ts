@@ -107,9 +107,8 @@ export function odcsCases() {
     data[`data/${name}.csv`] = CSV;
     verdicts[name] = verdict;
     if (sla) slaProperties.push({ ...sla, element: `${name}.${columns}` });
-    const properties = Object.entries(TYPES).map(([name, logicalType]) => (
-      { name, logicalType, ...columns.split(" ").includes(name) && fields }
-    ));
+    const properties = (columns || "id line").split(" ")
+      .map((name) => ({ name, logicalType: TYPES[name], ...columns && fields }));
     const own = JSON.parse(JSON.stringify(columns ? {} : fields).replaceAll("self.", `${name}.`));
     return { name, properties, ...own };
   };
