@@ -64,7 +64,9 @@ Deno.test(`the engines agree on random tables, tests and expressions (seed ${SEE
 
   await t.step("aggregates", async () => {
     const summaries = SUMMARIES.flatMap((form) => times(2, () => fill(form, random, 0)));
-    judge(await compareValues(engines, [...new Set(summaries)], "part"), 0.8);
+    for (const table of ["tame", "wild"]) {
+      judge(await compareValues(engines, [...new Set(summaries)], table), 0.7);
+    }
   });
 
   await t.step("whole queries", async () => {

@@ -86,6 +86,8 @@ function spread(twin: string): Summary {
 }
 
 function percentile(apply: Apply, value: Value, share = typed("0.5", "double")): Value {
+  // DuckDB would count from the top.
+  if (share.sql.includes("-")) refuse("a percentile with a minus");
   return typed(apply("quantile_cont", sqlList([cast(value, "double"), share])), "double");
 }
 

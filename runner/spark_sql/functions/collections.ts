@@ -1,5 +1,5 @@
 // Arrays, maps and structs.
-import { identifier } from "../../duckdb/sql.ts";
+import { identifier, text } from "../../duckdb/sql.ts";
 import { isIntegral, isNested, sparkType, type SqlType } from "../../duckdb/types.ts";
 import { cast } from "../casts.ts";
 import { argument, comparable, unify } from "../coercion.ts";
@@ -159,9 +159,8 @@ function distinct(array: Value): Value {
 
 function joined(array: Value, separator: Value): Value {
   if (elementType(array) !== "string") refuseTypes("array_join", [array]);
-  const isGiven = `${array.sql} IS NOT NULL AND ${separator.sql} IS NOT NULL`;
-  const text = `coalesce(array_to_string(${array.sql}, ${separator.sql}), '')`;
-  return typed(`CASE WHEN ${isGiven} THEN ${text} END`, "string");
+  const whole = `array_to_string(${array.sql}, ${text(literalText(separator, "a separator"))})`;
+  return typed(`CASE WHEN ${array.sql} IS NOT NULL THEN coalesce(${whole}, '') END`, "string");
 }
 
 export const COLLECTIONS: Record<string, Translation> = {

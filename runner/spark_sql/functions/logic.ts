@@ -153,7 +153,7 @@ export const LOGIC: Record<string, Translation> = {
   "is unknown": lazily(["boolean"], isNull),
   isnotnull: lazily(["any"], (value) => not(isNull(value))),
   "is true": lazily(["boolean"], isTrue),
-  "is false": lazily(["boolean"], (value) => isTrue(not(value))),
+  "is false": lazily(["boolean"], ({ sql }) => truth(`${sql} IS false`)),
 
   coalesce: lazily(["any", "any*"], coalesce),
   "nvl, ifnull": lazily(["any", "any"], coalesce),

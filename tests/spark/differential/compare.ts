@@ -23,11 +23,12 @@ const INEXACT = /\b(exp|pow|power|ln|log\d*|std\w*|var\w*|avg|mean|sum|median|pe
 const attempt = (session: Session, sql: string) =>
   session.query(sql).catch((error: Error) => error);
 
-/** Old versions of Java print some doubles with a digit too many. */
-function isSame(a: string | null, b: string | null, sql: string) {
+/** Old versions of Java print some large numbers with digits to spare. */
+function isSame(a: string | null, b: string | null, sql: string, isFloat: boolean) {
   if (a === b || !/^-?\d+\.\d/.test(a ?? "") || b === null) return a === b;
   if (INEXACT.test(sql)) return Math.abs(Number(a) - Number(b)) <= 1e-12 * Math.abs(Number(a));
-  return a!.includes("E") && Number(a) === Number(b);
+  const read = isFloat ? Math.fround : Number;
+  return a!.includes("E") && read(Number(a)) === read(Number(b));
 }
 
 function difference(ours: Rows["rows"], theirs: Rows["rows"], sql: string) {
@@ -36,7 +37,9 @@ function difference(ours: Rows["rows"], theirs: Rows["rows"], sql: string) {
       `${x}` < `${y}` ? -1 : 1
     )
   );
-  const at = a.findIndex((row, i) => !b[i] || row.some((value, n) => !isSame(value, b[i][n], sql)));
+  const at = a.findIndex((row, i) =>
+    !b[i] || row.some((value, n) => !isSame(value, b[i][n], sql, row.includes("float")))
+  );
   if (at >= 0 || a.length !== b.length) return { sql, embedded: a.at(at), spark: b.at(at) };
 }
 
@@ -58,17 +61,20 @@ export async function compareQueries({ embedded, spark }: Engines, queries: stri
   return found;
 }
 
-/** Compares each expression's type, and its value in each part of `wild` where no row is refused. */
+/**
+ * Compares each expression's type, and its value in each part of `wild` where no row is refused. If
+ * they are aggregates, `summarised` is their table.
+ */
 export async function compareValues(
   { embedded, spark }: Engines,
   expressions: string[],
-  each: "row" | "part" = "row",
+  summarised?: string,
 ) {
   const found: Comparison = { answered: [], refused: [], wrong: [] };
   const select = (columns: string[]) =>
-    each === "row"
-      ? `SELECT id, ${columns} FROM wild`
-      : `SELECT part, ${columns} FROM wild GROUP BY part`;
+    summarised
+      ? `SELECT part, ${columns} FROM ${summarised} GROUP BY part`
+      : `SELECT id, ${columns} FROM wild`;
   const columnsOf = (sql: string, parts: number[], n: number) =>
     `typeof(${sql}) AS t${n}, if(part IN (${parts}), ${sql}, NULL) AS v${n}`;
 
@@ -77,7 +83,7 @@ export async function compareValues(
     const run = (parts: number[]) => attempt(embedded, select([columnsOf(sql, parts, n)]));
     let parts = PARTS;
     let ours = await run(parts);
-    if (ours instanceof Error) {
+    if (ours instanceof Error && !summarised) {
       const results = await Promise.all(PARTS.map((part) => run([part])));
       parts = PARTS.filter((_, i) => !(results[i] instanceof Error));
       if (parts.length > 0) ours = await run(parts);

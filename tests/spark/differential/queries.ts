@@ -67,7 +67,7 @@ export const QUERIES = lines(`
   SELECT one, typeof(b.home) AS v FROM (SELECT 1 AS one) LEFT JOIN (SELECT * FROM wild LIMIT 0) b ON false
   SELECT id FROM «table» WHERE tiny <> 0 AND 10 / tiny > 2 AND flag
   SELECT id FROM «table» WHERE NOT (tiny <> 0 AND 10 / tiny > 2) OR qty = 0 OR 1 % qty = 0
-  SELECT id, CASE WHEN flag THEN NOT EXISTS (SELECT 1 FROM other WHERE «column» <=> a.digits) END AS v FROM tame a
+  SELECT id, CASE WHEN flag THEN NOT EXISTS (SELECT 1 FROM other WHERE «text» <=> a.digits) END AS v FROM tame a
   SELECT id, EXISTS (SELECT 1 FROM other b WHERE b.score = a.score AND b.flag) AS v FROM «table» a
   SELECT id, EXISTS (SELECT 1 FROM other b WHERE a.qty = b.big AND a.name <=> b.name) AS v FROM «table» a
   SELECT id FROM «table» a WHERE NOT EXISTS (SELECT 1 FROM other b WHERE b.tiny = a.tiny AND b.id < a.id)
@@ -76,6 +76,9 @@ export const QUERIES = lines(`
   SELECT id FROM «table» WHERE (qty, name) NOT IN (SELECT big, name FROM other)
   SELECT explode(sequence(min(day), max(day), INTERVAL 7 DAYS)) AS v FROM other
   SELECT explode(sequence(last, first)) AS v FROM (SELECT min(day) AS first, max(day) AS last FROM other)
+  SELECT id, coalesce(qty NOT IN (SELECT tiny FROM other), false) AS v, (qty IN (SELECT tiny FROM other)) IS TRUE AS w FROM tame
+  SELECT id, if(NOT (flag AND qty IN (SELECT tiny FROM other)), 1, 0) AS v FROM tame
+  SELECT id FROM tame WHERE (qty IN (SELECT tiny FROM other WHERE tiny > 0)) IS NOT FALSE
   SELECT home.* FROM «table»
   SELECT id, explode(items) AS v FROM «table»
   SELECT id, explode_outer(labels) AS (k, v) FROM «table»
