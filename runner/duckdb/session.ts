@@ -26,7 +26,7 @@ export function duckdbSession(samples: SampleTables): Session {
 }
 
 /** Translating needs the types of the columns, so it waits for the files that the query reads. */
-export async function translated(
+async function translated(
   sql: string,
   samples: SampleTables,
 ): Promise<Translated> {

@@ -21,7 +21,7 @@ const HOLDERS = {
   "interval day to second": "BIGINT",
 } as const;
 
-export type Scalar = keyof typeof HOLDERS;
+type Scalar = keyof typeof HOLDERS;
 
 export interface Decimal {
   readonly kind: "decimal";
@@ -91,7 +91,7 @@ export function isNested(type: SqlType): boolean {
 }
 
 /** None, unless it is a struct. */
-export function fieldsOf(type: SqlType): readonly Field[] {
+export function structFields(type: SqlType): readonly Field[] {
   return typeof type === "object" && type.kind === "struct" ? type.fields : [];
 }
 
@@ -101,7 +101,7 @@ export function holds(type: SqlType, ...kinds: string[]): boolean {
   return kinds.includes(type.kind) ||
     type.kind === "array" && holds(type.element, ...kinds) ||
     type.kind === "map" && [type.key, type.value].some((part) => holds(part, ...kinds)) ||
-    fieldsOf(type).some((field) => holds(field.type, ...kinds));
+    structFields(type).some((field) => holds(field.type, ...kinds));
 }
 
 /** As Spark's `typeof` and Unity Catalog's `full_data_type` spell it. */

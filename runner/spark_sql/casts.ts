@@ -23,11 +23,11 @@ import {
   refusingRows,
   truth,
   typed,
+  type TypedSql,
   unfolded,
-  type Value,
 } from "./value.ts";
 
-export function cast(value: Value, to: SqlType): Value {
+export function cast(value: TypedSql, to: SqlType): TypedSql {
   if (sparkType(value.type) === sparkType(to)) return value;
   if (typeof value.literal === "bigint" && isNumber(to)) return typed(`'${value.literal}'`, to);
   if (value.type !== "string") return convert(value, to, "CAST");
@@ -35,7 +35,7 @@ export function cast(value: Value, to: SqlType): Value {
   return once([value], (written) => failingUnless(parse(written.sql, to), written));
 }
 
-export function tryCast(value: Value, to: SqlType): Value {
+export function tryCast(value: TypedSql, to: SqlType): TypedSql {
   if (sparkType(value.type) === sparkType(to)) return value;
   const { printed, type } = value;
   const isExact = isIntegral(to) || isDecimal(to);
@@ -54,19 +54,19 @@ function survivesPrinting(from: SqlType, to: SqlType): boolean {
 }
 
 /** Stops the query at text that could not be `parsed`. */
-export function failingUnless(parsed: Value, written: Value): Value {
+export function failingUnless(parsed: TypedSql, written: TypedSql): TypedSql {
   const message = `'Cannot cast "' || ${written.sql} || ${text(`" to ${sparkType(parsed.type)}`)}`;
   const rest = failingRows(`${written.sql} IS NOT NULL`, message, typed("NULL", parsed.type));
   return { sql: `coalesce(${parsed.sql}, ${rest.sql})`, type: parsed.type };
 }
 
-function convert(value: Value, to: SqlType, keyword: "CAST" | "TRY_CAST"): Value {
+function convert(value: TypedSql, to: SqlType, keyword: "CAST" | "TRY_CAST"): TypedSql {
   const { sql, type: from } = value;
-  const plainly = (sql: string): Value => ({
+  const plainly = (sql: string): TypedSql => ({
     sql: `${keyword}(${sql} AS ${duckdbType(to)})`,
     type: to,
   });
-  const checked = (sql: string): Value => unfolded(plainly(sql));
+  const checked = (sql: string): TypedSql => unfolded(plainly(sql));
   if (from === "void") return typed("NULL", to);
   if (isDuration(from) && isDuration(to)) return plainly(sql);
   if (isMoment(from) && isMoment(to)) return unfolded({ sql: asMoment(sql, to), type: to });
@@ -99,7 +99,7 @@ function convert(value: Value, to: SqlType, keyword: "CAST" | "TRY_CAST"): Value
   return checked(isLong ? `CAST(${sql} AS VARCHAR)` : sql);
 }
 
-function secondsAfterEpoch({ sql }: Value): Value {
+function secondsAfterEpoch({ sql }: TypedSql): TypedSql {
   const seconds = `TRY_CAST(${sql} AS BIGINT)`;
   return refusingRows(
     `${sql} IS NOT NULL AND NOT coalesce(${seconds} = ${sql} AND abs(${seconds}) < 1e11, false)`,
@@ -164,7 +164,7 @@ function grammarOf(type: SqlType): Grammar {
 }
 
 /** NULL for text that is no value of the type. */
-function parse(sql: string, to: SqlType): Value {
+function parse(sql: string, to: SqlType): TypedSql {
   const { shared, doubtful } = grammarOf(to);
   const trimmed = `regexp_replace(${sql}, '^[\\x00- ]+|[\\x00- ]+$', '', 'g')`;
   let readable = trimmed;
@@ -184,7 +184,7 @@ function parse(sql: string, to: SqlType): Value {
 }
 
 /** Spark reads a literal before any row, so one that is no value of the type fails on any table. */
-function parseLiteral(literal: string, to: SqlType): Value {
+function parseLiteral(literal: string, to: SqlType): TypedSql {
   const { shared, doubtful = shared } = grammarOf(to);
   const fits = (pattern: string): boolean =>
     new RegExp(`^(?:${pattern.replace("(?i)", "")})$`, "isu").test(literal.trim());

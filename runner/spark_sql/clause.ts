@@ -1,10 +1,10 @@
 import type { Relation } from "../duckdb/types.ts";
-import type { Expression, Query, Select } from "./parser/tree.ts";
+import type { Expression, QueryTree, Select } from "./parser/tree.ts";
 import type { Attribute, Scope } from "./scope.ts";
-import type { Value } from "./value.ts";
+import type { TypedSql } from "./value.ts";
 
 /** The part of a query in which an expression stands. */
-export interface Clause {
+export interface SqlClause {
   readonly scope: Scope;
   /** The columns of FROM: what `*` means, and all that an aggregate or window may name. */
   readonly inputs: readonly Attribute[];
@@ -18,6 +18,6 @@ export interface Clause {
   /** The longest SQL that an expression may become. */
   readonly room: number;
   /** Translates a nested query, whose columns come out under the names of its `fields`. */
-  subquery(query: Query, shared: readonly Attribute[]): Relation;
-  exists(query: Query, shared: readonly Attribute[]): Value;
+  subquery(query: QueryTree, shared: readonly Attribute[]): Relation;
+  exists(query: QueryTree, shared: readonly Attribute[]): TypedSql;
 }

@@ -4,7 +4,6 @@ import {
   type Decimal,
   decimal,
   type Field,
-  fieldsOf,
   holds,
   INTEGRALS,
   isDecimal,
@@ -17,10 +16,11 @@ import {
   MOMENTS,
   sparkType,
   type SqlType,
+  structFields,
 } from "../duckdb/types.ts";
 import { cast } from "./casts.ts";
 import { fieldOf } from "./scope.ts";
-import { once, refuseTypes, sqlList, truth, typed, typesOf, type Value } from "./value.ts";
+import { once, refuseTypes, sqlList, truth, typed, type TypedSql, typeNames } from "./value.ts";
 
 /** The decimal that holds every value of an exact number type. */
 export function asDecimal(type: SqlType): Decimal {
@@ -53,12 +53,12 @@ function widerType(a: SqlType, b: SqlType): SqlType | undefined {
   return decimal(whole + scale, scale);
 }
 
-export function commonType(operation: string, values: readonly Value[]): SqlType {
+export function commonType(operation: string, values: readonly TypedSql[]): SqlType {
   return values.reduce<SqlType>((common, { type }) => {
     const wider = widerType(common, type);
     if (wider) return wider;
     if (![common, type].every(isPlain)) refuseTypes(operation, values);
-    throw new Error(`Spark finds no common type for ${operation} on ${typesOf(values)}`);
+    throw new Error(`Spark finds no common type for ${operation} on ${typeNames(values)}`);
   }, "void");
 }
 
@@ -66,13 +66,13 @@ function isPlain(type: SqlType): boolean {
   return isNumber(type) || isMoment(type) || type === "boolean";
 }
 
-export function unify(operation: string, values: readonly Value[]): Value[] {
+export function unify(operation: string, values: readonly TypedSql[]): TypedSql[] {
   const type = commonType(operation, values);
   return values.map((value) => cast(value, type));
 }
 
 /** Beside a decimal, an integer literal has only as many digits as it is written with. */
-export function operandsOf(left: Value, right: Value): Value[] {
+export function operandsOf(left: TypedSql, right: TypedSql): TypedSql[] {
   return [[left, right], [right, left]].map(([value, other]) =>
     typeof value.literal === "bigint" && isDecimal(other.type)
       ? cast(value, decimal(String(value.literal).replace("-", "").length, 0))
@@ -81,19 +81,19 @@ export function operandsOf(left: Value, right: Value): Value[] {
 }
 
 /** For values that are only told apart, as in GROUP BY. */
-export function distinguishable(operation: string, value: Value): Value {
+export function distinguishable(operation: string, value: TypedSql): TypedSql {
   return holds(value.type, "map", "opaque") ? refuseTypes(operation, [value]) : value;
 }
 
 /** The engines order a NULL inside an array or struct differently. */
-export function comparable(operation: string, values: readonly Value[]): Value[] {
+export function comparable(operation: string, values: readonly TypedSql[]): TypedSql[] {
   if (values.some(({ type }) => isNested(type))) refuseTypes(operation, values);
   return unify(operation, values);
 }
 
 /** Spark compares the fields of structs by their position. */
-function withNamesOf(model: SqlType, value: Value): Value {
-  const [wanted, own] = [model, value.type].map(fieldsOf);
+function withNamesOf(model: SqlType, value: TypedSql): TypedSql {
+  const [wanted, own] = [model, value.type].map(structFields);
   const types = (fields: readonly Field[]): string =>
     fields.map(({ type }) => sparkType(type)).join();
   if (own.length === 0 || types(wanted) !== types(own)) return value;
@@ -103,7 +103,7 @@ function withNamesOf(model: SqlType, value: Value): Value {
   });
 }
 
-export function compare(left: Value, operator: string, right: Value): Value {
+export function compare(left: TypedSql, operator: string, right: TypedSql): TypedSql {
   const isEquality = operator === "=" || operator === "<=>";
   const operands = operandsOf(left, withNamesOf(left.type, right));
   const [a, b] = isEquality
@@ -136,7 +136,7 @@ export type Parameter =
   | "timestamp"
   | "array";
 
-export function argument(operation: string, value: Value, parameter: Parameter): Value {
+export function argument(operation: string, value: TypedSql, parameter: Parameter): TypedSql {
   const { type } = value;
   if (parameter === "any" || parameter === "number" && isNumber(type)) return value;
   if (parameter === "array") {

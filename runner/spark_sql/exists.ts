@@ -3,11 +3,11 @@ import { describedBy } from "./catalog.ts";
 import { expression } from "./expression.ts";
 import { clauseOver, type Enclosing, filterSql, input } from "./from.ts";
 import { condition, needsGuard, partsIfTrue } from "./functions/logic.ts";
-import type { Query, Select } from "./parser/tree.ts";
+import type { QueryTree, Select } from "./parser/tree.ts";
 import type { Attribute } from "./scope.ts";
-import { truth, type Value } from "./value.ts";
+import { truth, type TypedSql } from "./value.ts";
 
-export function exists(query: Query, enclosing: Enclosing): Value {
+export function exists(query: QueryTree, enclosing: Enclosing): TypedSql {
   const { from, where } = plainSelect(query) ?? {};
   if (!from || !where) return truth(`EXISTS ${enclosing.query(query, enclosing).sql}`);
 
@@ -41,7 +41,7 @@ export function exists(query: Query, enclosing: Enclosing): Value {
 }
 
 /** The SELECT, if it has a row for each row that its WHERE keeps. */
-function plainSelect({ body, definitions, orderBy, limit, offset }: Query): Select | undefined {
+function plainSelect({ body, definitions, orderBy, limit, offset }: QueryTree): Select | undefined {
   if (body.kind !== "select" || definitions.length + orderBy.length > 0 || limit || offset) return;
   const isConstant = body.items.every((item) =>
     item.kind === "number" ||

@@ -3,20 +3,26 @@ import { plural } from "../../dsl/source/diagnostic.ts";
 import { text } from "../duckdb/sql.ts";
 import type { Relation } from "../duckdb/types.ts";
 import { cast, tryCast } from "./casts.ts";
-import type { Clause } from "./clause.ts";
+import type { SqlClause } from "./clause.ts";
 import { argument, comparable } from "./coercion.ts";
 import { FUNCTIONS } from "./functions.ts";
 import { elementType, HIGHER_ORDER, struct } from "./functions/collections.ts";
 import { intervalLiteral } from "./functions/dates.ts";
 import { choice, condition, connective } from "./functions/logic.ts";
 import { numberLiteral } from "./literals.ts";
-import { type Call, callOf, type Case, type Expression, membersOf } from "./parser/tree.ts";
-import { attempt, Refusal, refusalOf, refuse } from "./refusal.ts";
+import {
+  callOf,
+  type CaseWhen,
+  type Expression,
+  type FunctionCall,
+  membersOf,
+} from "./parser/tree.ts";
+import { orRefusal, Refusal, refusalOf, refuse } from "./refusal.ts";
 import { type Attribute, expandStar, fieldOf, resolve } from "./scope.ts";
 import { summary } from "./summaries.ts";
-import { factOf, once, sqlList, stringLiteral, truth, typed, type Value } from "./value.ts";
+import { factOf, once, sqlList, stringLiteral, truth, typed, type TypedSql } from "./value.ts";
 
-export function expression(node: Expression, clause: Clause): Value {
+export function expression(node: Expression, clause: SqlClause): TypedSql {
   const { constants } = clause;
   const earlier = constants.length;
   const value = translate(node, clause);
@@ -33,8 +39,8 @@ function isConstant(node: Expression): boolean {
   return node.kind === "constant" || node.kind === "number" || node.kind === "interval";
 }
 
-function translate(node: Expression, clause: Clause): Value {
-  const valueOf = (node: Expression): Value => expression(node, clause);
+function translate(node: Expression, clause: SqlClause): TypedSql {
+  const valueOf = (node: Expression): TypedSql => expression(node, clause);
   switch (node.kind) {
     case "name":
       return isClock(node.path, clause)
@@ -57,7 +63,7 @@ function translate(node: Expression, clause: Clause): Value {
       return fieldOf(valueOf(node.struct), node.name);
     case "and":
     case "or": {
-      const operands = node.operands.map((operand) => attempt(() => condition(valueOf(operand))));
+      const operands = node.operands.map((operand) => orRefusal(() => condition(valueOf(operand))));
       const decisive = node.kind === "or";
       const isDecided = operands.some((each) =>
         !(each instanceof Refusal) && each.fact === decisive
@@ -83,19 +89,19 @@ function translate(node: Expression, clause: Clause): Value {
 }
 
 /** These need no brackets, unless a column has their name. */
-function isClock(path: readonly string[], { scope }: Clause): boolean {
+function isClock(path: readonly string[], { scope }: SqlClause): boolean {
   const pattern = /^current_(date|timestamp)$/i;
   return pattern.test(path.join(".")) && !scope.flat().some(({ name }) => pattern.test(name));
 }
 
-function needed(value: Value | Refusal): Value {
+function needed(value: TypedSql | Refusal): TypedSql {
   if (value instanceof Refusal) throw value;
   return value;
 }
 
-function call(node: Call, clause: Clause): Value {
+function call(node: FunctionCall, clause: SqlClause): TypedSql {
   const { name, args } = node;
-  const valueOf = (node: Expression): Value => expression(node, clause);
+  const valueOf = (node: Expression): TypedSql => expression(node, clause);
   const [array, lambda] = args;
   const higherOrder = HIGHER_ORDER.get(name);
   const scalar = FUNCTIONS.get(name);
@@ -112,7 +118,7 @@ function call(node: Call, clause: Clause): Value {
   }
   if (scalar) return scalar(name, args.map(valueOf));
   if (!higherOrder) {
-    const members = args.flatMap((arg, i) => columnsOf(arg, `col${i + 1}`, clause));
+    const members = args.flatMap((arg, i) => itemColumns(arg, `col${i + 1}`, clause));
     return struct(members.map(({ name }) => name), members);
   }
   if (args.length !== 2 || lambda.kind !== "lambda" || lambda.parameters.length !== 1) {
@@ -126,7 +132,7 @@ function call(node: Call, clause: Clause): Value {
 }
 
 /** What an item of a select list or a struct stands for. It has the name `otherwise` if no other. */
-export function columnsOf(item: Expression, otherwise: string, clause: Clause): Attribute[] {
+export function itemColumns(item: Expression, otherwise: string, clause: SqlClause): Attribute[] {
   if (item.kind === "star") return expandStar(item, clause.inputs);
   if (item.kind === "alias" && item.names.length > 1) refuse("several names for one value");
   const { sql, type } = expression(item.kind === "alias" ? item.value : item, clause);
@@ -141,20 +147,20 @@ function ownName(item: Expression): string | undefined {
 }
 
 /** A branch that `typeof` rules out is never refused. */
-function caseWhen({ operand, branches, otherwise }: Case, clause: Clause): Value {
+function caseWhen({ operand, branches, otherwise }: CaseWhen, clause: SqlClause): TypedSql {
   // Spark lets a constant fail in a branch that no row takes.
-  const valueOf = (node: Expression): Value => expression(node, { ...clause, constants: [] });
+  const valueOf = (node: Expression): TypedSql => expression(node, { ...clause, constants: [] });
 
-  function build(...subject: Value[]): Value {
-    const testOf = (when: Expression): Value =>
+  function build(...subject: TypedSql[]): TypedSql {
+    const testOf = (when: Expression): TypedSql =>
       operand ? FUNCTIONS.get("=")!("CASE", [...subject, valueOf(when)]) : condition(valueOf(when));
     let isSettled = false;
-    const outcomeOf = (node: Expression, isDead: boolean): Value => {
-      const value = attempt(() => valueOf(node));
+    const outcomeOf = (node: Expression, isDead: boolean): TypedSql => {
+      const value = orRefusal(() => valueOf(node));
       return isDead && value instanceof Refusal ? typed("NULL", "void") : needed(value);
     };
     const tests = branches.map(({ when }) => {
-      const test = attempt(() => testOf(when));
+      const test = orRefusal(() => testOf(when));
       if (isSettled) return factOf(false);
       isSettled = needed(test).fact === true;
       return needed(test);
@@ -166,7 +172,7 @@ function caseWhen({ operand, branches, otherwise }: Case, clause: Clause): Value
   return operand ? once([valueOf(operand)], build) : build();
 }
 
-function membership(values: readonly Value[], { sql, fields }: Relation): Value {
+function membership(values: readonly TypedSql[], { sql, fields }: Relation): TypedSql {
   if (fields.length !== values.length) {
     throw new Error(
       `IN compares ${plural(values.length, "value")} with ${plural(fields.length, "column")}`,
@@ -192,7 +198,7 @@ function membership(values: readonly Value[], { sql, fields }: Relation): Value 
   };
 }
 
-function singleColumn({ sql, fields }: Relation): Value {
+function singleColumn({ sql, fields }: Relation): TypedSql {
   if (fields.length !== 1) refuse(`a subquery with ${fields.length} columns where one is meant`);
   return { sql, type: fields[0].type };
 }

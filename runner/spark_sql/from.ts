@@ -1,26 +1,26 @@
 // FROM: tables, joins and the functions that make rows.
 import type { Field, Relation } from "../duckdb/types.ts";
-import type { Clause } from "./clause.ts";
+import type { SqlClause } from "./clause.ts";
 import { argument, compare, unify } from "./coercion.ts";
 import { expression } from "./expression.ts";
 import { elementType, isMap, mapPart } from "./functions/collections.ts";
 import { condition, needsGuard, partsIfTrue } from "./functions/logic.ts";
-import {
-  type Alias,
-  type Call,
-  type Generated,
-  type Join,
-  type Query,
-  type QueryBody,
-  type Source,
+import type {
+  Alias,
+  FromItem,
+  FunctionCall,
+  Generated,
+  Join,
+  QueryBody,
+  QueryTree,
 } from "./parser/tree.ts";
 import { fitted } from "./functions/signature.ts";
 import { refuse } from "./refusal.ts";
-import { type Attribute, nameOf, resolve, sameName } from "./scope.ts";
-import { hasSubquery, sqlList, typed, type Value } from "./value.ts";
+import { type Attribute, dottedName, resolve, sameName } from "./scope.ts";
+import { nestsSelect, sqlList, typed, type TypedSql } from "./value.ts";
 
 /** What surrounds a query. */
-export interface Enclosing extends Pick<Clause, "constants" | "room"> {
+export interface Enclosing extends Pick<SqlClause, "constants" | "room"> {
   table(name: string): Relation;
   /** None for a table that does not exist. */
   fieldsIfAny(name: string): readonly Field[];
@@ -32,7 +32,7 @@ export interface Enclosing extends Pick<Clause, "constants" | "room"> {
   newName(): string;
   /** The relation's SQL is in parentheses, and has its `fields` in order under other names. */
   query(body: QueryBody, enclosing: Enclosing): Relation;
-  exists(query: Query, enclosing: Enclosing): Value;
+  exists(query: QueryTree, enclosing: Enclosing): TypedSql;
 }
 
 /** What follows FROM, and the columns that it brings into scope. */
@@ -42,7 +42,7 @@ export interface Input {
 }
 
 /** A clause that judges each row of these columns. */
-export function clauseOver(inputs: readonly Attribute[], enclosing: Enclosing): Clause {
+export function clauseOver(inputs: readonly Attribute[], enclosing: Enclosing): SqlClause {
   return {
     scope: [inputs],
     inputs,
@@ -58,21 +58,21 @@ export function clauseOver(inputs: readonly Attribute[], enclosing: Enclosing): 
  * The condition of a WHERE, ON or HAVING. DuckDB applies its parts in any order, and joins on them.
  * So a part that others may guard goes in a CASE, which applies them as they are written.
  */
-export function filterSql(filter: Value): string {
+export function filterSql(filter: TypedSql): string {
   const parts = partsIfTrue(condition(filter)).map(({ sql }) => sql);
   const last = parts.findLastIndex(needsGuard);
   if (last < 1) return parts.join(" AND ");
-  const guarded = parts.slice(0, last + 1).filter((part) => needsGuard(part) || !hasSubquery(part));
+  const guarded = parts.slice(0, last + 1).filter((part) => needsGuard(part) || !nestsSelect(part));
   const free = parts.filter((part) => !needsGuard(part));
   return [...free, `CASE WHEN ${guarded.join(" AND ")} THEN true ELSE false END`].join(" AND ");
 }
 
-export function input(source: Source, enclosing: Enclosing): Input {
+export function input(source: FromItem, enclosing: Enclosing): Input {
   switch (source.kind) {
     case "table": {
       const { path, alias } = source;
       const common = path.length === 1 && enclosing.commonTables.get(path[0].toLowerCase());
-      const rows = renamed(common || enclosing.table(nameOf(path)), alias);
+      const rows = renamed(common || enclosing.table(dottedName(path)), alias);
       return named(rows, alias ? [alias.name] : path, enclosing);
     }
     case "derived": {
@@ -154,7 +154,7 @@ function generated({ left, call, alias }: Generated, enclosing: Enclosing): Inpu
   return { sql: `(SELECT *, ${list} FROM ${sql})`, columns: [...columns, ...added] };
 }
 
-function range({ name, args }: Call, clause: Clause): Attribute[] {
+function range({ name, args }: FunctionCall, clause: SqlClause): Attribute[] {
   const bounds = fitted(name, args.map((arg) => expression(arg, clause)), [
     "bigint",
     "bigint?",
@@ -164,11 +164,14 @@ function range({ name, args }: Call, clause: Clause): Attribute[] {
 }
 
 /** The columns that `explode` or one of its kind makes, for a select list. */
-export function explosion({ name, args }: Call, clause: Clause): Attribute[] | undefined {
+export function explosion(
+  { name, args }: FunctionCall,
+  clause: SqlClause,
+): Attribute[] | undefined {
   const [isExplosion, hasPositions, isOuter] = name.match(/^(pos)?explode(_outer)?$/) ?? [];
   if (!isExplosion || args.length !== 1) return undefined;
   const value = expression(args[0], clause);
-  const lists: Record<string, Value> = isMap(value)
+  const lists: Record<string, TypedSql> = isMap(value)
     ? { key: mapPart("key", value), value: mapPart("value", value) }
     : { col: argument(name, value, "array") };
   const [{ sql }] = Object.values(lists);

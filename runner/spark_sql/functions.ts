@@ -6,10 +6,10 @@ import { JSON_FUNCTIONS } from "./functions/json.ts";
 import { LOGIC } from "./functions/logic.ts";
 import { NUMBERS } from "./functions/numbers.ts";
 import { PATTERNS } from "./functions/patterns.ts";
-import { byName, type Translation } from "./functions/signature.ts";
+import { byName, type ScalarFunction } from "./functions/signature.ts";
 import { TEXT } from "./functions/text.ts";
 
-export const FUNCTIONS: ReadonlyMap<string, Translation> = byName({
+export const FUNCTIONS: ReadonlyMap<string, ScalarFunction> = byName({
   ...LOGIC,
   ...NUMBERS,
   ...TEXT,

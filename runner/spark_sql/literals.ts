@@ -1,7 +1,7 @@
 import { DECIMAL_DIGITS } from "../../dsl/model/bounds.ts";
 import { decimal, type SqlType } from "../duckdb/types.ts";
 import { refuse } from "./refusal.ts";
-import { typed, type Value } from "./value.ts";
+import { typed, type TypedSql } from "./value.ts";
 
 /** The whole-number types that each suffix allows, and their bits. */
 const WHOLE: Readonly<Record<string, [SqlType, number][]>> = {
@@ -12,7 +12,7 @@ const WHOLE: Readonly<Record<string, [SqlType, number][]>> = {
 };
 
 /** A number with the type that Spark gives its spelling. */
-export function numberLiteral(written: string): Value {
+export function numberLiteral(written: string): TypedSql {
   const [, digits, whole, fraction, exponent, suffix] =
     written.toLowerCase().match(/^(-?0*(\d*)(?:\.(\d*))?(e[+-]?\d+)?)([a-z]*)$/) ?? [];
   const sql = `'${digits}'`;

@@ -9,15 +9,15 @@ import {
   isMoment,
   type SqlType,
 } from "../duckdb/types.ts";
-import { attempt, Refusal } from "./refusal.ts";
-import { eachOf, naming, once, refuseTypes, refusingRows, typed, type Value } from "./value.ts";
+import { orRefusal, Refusal } from "./refusal.ts";
+import { eachOf, naming, once, refuseTypes, refusingRows, typed, type TypedSql } from "./value.ts";
 
-export function print(value: Value): Value {
+export function print(value: TypedSql): TypedSql {
   return once([value], ({ sql, type }) => ({ sql: textOf(sql, type), type: "string" }));
 }
 
 /** What `write` makes of the value, unless it is a time whose year the engines write differently. */
-export function inOurEra(value: Value, write: (value: Value) => Value): Value {
+export function inOurEra(value: TypedSql, write: (value: TypedSql) => TypedSql): TypedSql {
   if (!isMoment(value.type)) return write(value);
   return once([value], (time) =>
     refusingRows(
@@ -28,9 +28,9 @@ export function inOurEra(value: Value, write: (value: Value) => Value): Value {
 }
 
 /** For people to read, so it never fails. */
-export function shown(value: Value): string {
+export function shown(value: TypedSql): string {
   const { sql, type } = value;
-  const printed = holds(type, "binary") ? undefined : attempt(() => print(value));
+  const printed = holds(type, "binary") ? undefined : orRefusal(() => print(value));
   if (printed && !(printed instanceof Refusal)) return printed.sql;
   return plainly(isDuration(type) ? `to_microseconds(${sql})` : sql);
 }

@@ -5,8 +5,8 @@ import { expression } from "./expression.ts";
 import { clauseOver, type Enclosing, named, renamed } from "./from.ts";
 import {
   type InlineRows,
-  type Query,
   type QueryBody,
+  type QueryTree,
   type SetOperation,
   STAR,
 } from "./parser/tree.ts";
@@ -27,7 +27,7 @@ export function query(node: QueryBody, enclosing: Enclosing): Relation {
   }
 }
 
-function withCommonTables(node: Query, enclosing: Enclosing): Relation {
+function withCommonTables(node: QueryTree, enclosing: Enclosing): Relation {
   const commonTables = new Map(enclosing.commonTables);
   const definitions = node.definitions.map(({ alias, query: defined }) => {
     const key = alias.name.toLowerCase();
@@ -42,7 +42,7 @@ function withCommonTables(node: Query, enclosing: Enclosing): Relation {
   return { ...rows, sql: `(SELECT * FROM (WITH ${definitions} FROM ${rows.sql}))` };
 }
 
-function ordered(node: Query, enclosing: Enclosing): Relation {
+function ordered(node: QueryTree, enclosing: Enclosing): Relation {
   const { body, orderBy, limit, offset } = node;
   if (body.kind === "select") return select(body, node, enclosing);
   if (orderBy.length === 0 && !limit && !offset) return query(body, enclosing);

@@ -11,7 +11,7 @@ export function refuse(construct: string): never {
 }
 
 /** The result of `translate`, or its refusal, for a caller that may be able to do without. */
-export function attempt<Result>(translate: () => Result): Result | Refusal {
+export function orRefusal<Result>(translate: () => Result): Result | Refusal {
   try {
     return translate();
   } catch (error) {

@@ -3,13 +3,13 @@
 import { quoted, suggestion } from "../../dsl/source/diagnostic.ts";
 import { sparkIdentifier } from "../../dsl/sql/names.ts";
 import { text } from "../duckdb/sql.ts";
-import { type Field, fieldsOf } from "../duckdb/types.ts";
+import { type Field, structFields } from "../duckdb/types.ts";
 import type { Star } from "./parser/tree.ts";
 import { refuse } from "./refusal.ts";
-import { refuseTypes, type Value } from "./value.ts";
+import { refuseTypes, type TypedSql } from "./value.ts";
 
 /** A column, where a query can name it. */
-export interface Attribute extends Value, Field {
+export interface Attribute extends TypedSql, Field {
   /** The table's alias, or the parts of its name. */
   readonly qualifier: readonly string[];
   /** One side's copy of a USING column, which only a qualified name reaches. */
@@ -24,7 +24,7 @@ export function sameName(a: string, b: string): boolean {
 }
 
 /** A dotted name as Spark SQL. */
-export function nameOf(path: readonly string[]): string {
+export function dottedName(path: readonly string[]): string {
   return path.map((text) => sparkIdentifier({ text, isQuoted: false })).join(".");
 }
 
@@ -40,7 +40,7 @@ export function refuseRepeatedNames(names: readonly string[]): void {
   }
 }
 
-export function columnsUnder(
+function columnsUnder(
   qualifier: readonly string[],
   columns: readonly Attribute[],
 ): Attribute[] {
@@ -51,7 +51,7 @@ export function columnsUnder(
 }
 
 /** `path` is a column's name, with any qualifier before it and any struct fields after it. */
-export function resolve(path: readonly string[], scope: Scope): Value {
+export function resolve(path: readonly string[], scope: Scope): TypedSql {
   for (const columns of scope) {
     for (let at = path.length - 1; at >= 0; at--) {
       const namesakes = columns.filter(({ name }) => sameName(name, path[at]));
@@ -59,13 +59,13 @@ export function resolve(path: readonly string[], scope: Scope): Value {
       if (found.length > 1) throw new Error(`The column ${quoted(path.join("."))} is ambiguous`);
       if (found.length === 0) continue;
       const [{ sql, type }] = found;
-      return path.slice(at + 1).reduce<Value>(fieldOf, { sql, type });
+      return path.slice(at + 1).reduce<TypedSql>(fieldOf, { sql, type });
     }
   }
   throw missing("column", path, scope.flat());
 }
 
-export function fieldOf(struct: Value, name: string): Value {
+export function fieldOf(struct: TypedSql, name: string): TypedSql {
   const { sql, type } = struct;
   if (type === "void") return struct;
   if (typeof type === "object" && type.kind === "map" && type.key === "string") {
@@ -85,7 +85,7 @@ export function expandStar(
   let chosen = columnsUnder(qualifier, columns);
   if (chosen.length === 0) {
     const struct = qualifier.length > 0 ? resolve(qualifier, [columns]) : refuse("* without FROM");
-    chosen = fieldsOf(struct.type).map(({ name }) => ({
+    chosen = structFields(struct.type).map(({ name }) => ({
       ...fieldOf(struct, name),
       name,
       qualifier: [],

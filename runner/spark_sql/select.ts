@@ -1,17 +1,17 @@
 // One SELECT, with its ORDER BY and LIMIT.
 import type { Relation } from "../duckdb/types.ts";
 import { describedBy, description } from "./catalog.ts";
-import type { Clause } from "./clause.ts";
+import type { SqlClause } from "./clause.ts";
 import { distinguishable } from "./coercion.ts";
-import { columnsOf, expression } from "./expression.ts";
+import { expression, itemColumns } from "./expression.ts";
 import { clauseOver, type Enclosing, explosion, filterSql, input, withNames } from "./from.ts";
-import type { Expression, Query, Select } from "./parser/tree.ts";
+import type { Expression, QueryTree, Select } from "./parser/tree.ts";
 import { refuse } from "./refusal.ts";
-import { type Attribute, nameOf, sameName } from "./scope.ts";
+import { type Attribute, dottedName, sameName } from "./scope.ts";
 import { sortSql } from "./summaries.ts";
-import { literalCount, type Value } from "./value.ts";
+import { literalCount, type TypedSql } from "./value.ts";
 
-type Ending = Pick<Query, "orderBy" | "limit" | "offset">;
+type Ending = Pick<QueryTree, "orderBy" | "limit" | "offset">;
 
 interface Output extends Attribute {
   readonly isAggregate: boolean;
@@ -21,7 +21,7 @@ export function select(node: Select, ending: Ending, enclosing: Enclosing): Rela
   const { isDistinct, where, groupBy, having, qualify, windows } = node;
   const described = describedBy(node);
   const table = described
-    ? () => description(described, enclosing.fieldsIfAny(nameOf(described)))
+    ? () => description(described, enclosing.fieldsIfAny(dottedName(described)))
     : enclosing.table;
   const source = node.from && input(node.from, { ...enclosing, table });
   const inputs = source?.columns ?? [];
@@ -88,7 +88,7 @@ export function select(node: Select, ending: Ending, enclosing: Enclosing): Rela
 
 function selectList(
   items: readonly Expression[],
-  clause: Clause & { aggregates: Expression[] },
+  clause: SqlClause & { aggregates: Expression[] },
 ): Output[] {
   const { inputs, aggregates } = clause;
   const aliased: Attribute[] = [];
@@ -100,7 +100,7 @@ function selectList(
     if (made && ++explosions > 1) refuse("two calls of explode in one select list");
     const columns = made
       ? withNames(made, names)
-      : columnsOf(item, label(value, i + 1), { ...clause, scope: [inputs, aliased] });
+      : itemColumns(item, label(value, i + 1), { ...clause, scope: [inputs, aliased] });
     if (item.kind === "alias" && !made) aliased.push(...columns);
     return columns.map((column) => ({ ...column, isAggregate: aggregates.length > before }));
   });
@@ -112,12 +112,12 @@ function label(node: Expression, position: number): string {
   return `${node.kind === "call" && /^\w+$/.test(node.name) ? node.name : "column"} #${position}`;
 }
 
-export function projection(values: readonly Value[], { newName }: Enclosing): string {
+export function projection(values: readonly TypedSql[], { newName }: Enclosing): string {
   return values.map(({ sql }) => `${sql} AS ${newName()}`).join(", ");
 }
 
 /** In GROUP BY and ORDER BY, an integer is a position in the select list. */
-function keyOf(node: Expression, outputs: readonly Value[], clause: Clause): Value {
+function keyOf(node: Expression, outputs: readonly TypedSql[], clause: SqlClause): TypedSql {
   if (node.kind !== "number" || !/^-?\d+$/.test(node.text)) return expression(node, clause);
   return outputs[Number(node.text) - 1] ?? refuse(`the position ${node.text}`);
 }

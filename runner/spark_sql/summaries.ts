@@ -1,16 +1,16 @@
 // Calls of aggregate and window functions, with their DISTINCT, FILTER and OVER.
 import { isDuration, isIntegral, isMoment, isNumber } from "../duckdb/types.ts";
-import type { Clause } from "./clause.ts";
+import type { SqlClause } from "./clause.ts";
 import { comparable, distinguishable } from "./coercion.ts";
 import { AGGREGATES, FRAME_EDGES, RANKINGS } from "./functions/aggregates.ts";
 import { condition, whenTrue } from "./functions/logic.ts";
-import type { Call, Expression, FrameEdge, SortKey, Window } from "./parser/tree.ts";
+import type { Expression, FrameEdge, FunctionCall, SortKey, Window } from "./parser/tree.ts";
 import { refuse } from "./refusal.ts";
-import { literalCount, typed, type Value } from "./value.ts";
+import { literalCount, typed, type TypedSql } from "./value.ts";
 
-type Translate = (node: Expression, clause: Clause) => Value;
+type Translate = (node: Expression, clause: SqlClause) => TypedSql;
 
-export function summary(call: Call, enclosing: Clause, translate: Translate): Value {
+export function summary(call: FunctionCall, enclosing: SqlClause, translate: Translate): TypedSql {
   const { name, isDistinct, ignoresNulls, filter, over } = call;
   const build = AGGREGATES.get(name) ?? RANKINGS.get(name) ?? FRAME_EDGES.get(name) ??
     refuse(`the ${/^\w/.test(name) ? "function" : "operator"} ${name}`);
@@ -18,7 +18,7 @@ export function summary(call: Call, enclosing: Clause, translate: Translate): Va
   if (!aggregates) throw new Error(`${name} cannot stand here: it needs the rows of a SELECT`);
   if (!over) aggregates.push(call);
   const clause = { ...enclosing, scope: [inputs], shared: inputs };
-  const valueOf = (node: Expression): Value => translate(node, clause);
+  const valueOf = (node: Expression): TypedSql => translate(node, clause);
 
   const window = typeof over === "string" ? windows?.get(over.toLowerCase()) ?? over : over;
   if (typeof window === "string") refuse(`the window ${window}`);
@@ -40,12 +40,12 @@ export function summary(call: Call, enclosing: Clause, translate: Translate): Va
   return build(name, args, (twin, args) => `${twin}(${before}${args}${after})${suffix}`);
 }
 
-export function sortSql({ isDescending, hasNullsFirst }: SortKey, value: Value): string {
+export function sortSql({ isDescending, hasNullsFirst }: SortKey, value: TypedSql): string {
   const [{ sql }] = comparable("ORDER BY", [value]);
   return `${sql} ${isDescending ? "DESC" : "ASC"} NULLS ${hasNullsFirst ? "FIRST" : "LAST"}`;
 }
 
-function windowSql(window: Window, valueOf: (node: Expression) => Value): string {
+function windowSql(window: Window, valueOf: (node: Expression) => TypedSql): string {
   const { partitionBy, orderBy, frame } = window;
   const groups = partitionBy.map((key) => distinguishable("PARTITION BY", valueOf(key)).sql);
   const keys = orderBy.map(({ value }) => valueOf(value));
@@ -69,12 +69,12 @@ function windowSql(window: Window, valueOf: (node: Expression) => Value): string
   return [...parts, `${frame.unit} BETWEEN ${edges.join(" AND ")}`].join(" ");
 }
 
-function placeOf({ side }: FrameEdge, distance?: Value): number {
+function placeOf({ side }: FrameEdge, distance?: TypedSql): number {
   const size = distance ? Number(distance.literal ?? NaN) : Infinity;
   return side === "current row" ? 0 : side === "preceding" ? -size : size;
 }
 
-function rangeSql(distance: Value, [{ type }, ...others]: readonly Value[]): string {
+function rangeSql(distance: TypedSql, [{ type }, ...others]: readonly TypedSql[]): string {
   if (others.length === 0 && isMoment(type)) {
     const isInDays = type === "date" && isIntegral(distance.type);
     if (isInDays) return `to_days(${literalCount(distance, "a frame")})`;

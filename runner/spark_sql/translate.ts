@@ -10,7 +10,7 @@ import { exists } from "./exists.ts";
 import type { Enclosing } from "./from.ts";
 import { parseStatement } from "./parser/queries.ts";
 import { query } from "./query.ts";
-import { nameOf, refuseRepeatedNames } from "./scope.ts";
+import { dottedName, refuseRepeatedNames } from "./scope.ts";
 
 export type Catalog = Pick<Enclosing, "table" | "fieldsIfAny">;
 
@@ -33,7 +33,7 @@ export function prepare(sql: string): Translatable {
   const statement = parseStatement(sql);
   const described = statement.selects.map(describedBy).filter((path) => path !== undefined);
   return {
-    tables: [...new Set([...statement.tables, ...described].map(nameOf))],
+    tables: [...new Set([...statement.tables, ...described].map(dottedName))],
     translate(catalog: Catalog): Translated {
       const constants: string[] = [];
       let count = 0;

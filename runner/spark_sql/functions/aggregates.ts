@@ -11,8 +11,8 @@ import {
   sqlList,
   truth,
   typed,
+  type TypedSql,
   unfolded,
-  type Value,
 } from "../value.ts";
 import { decimalQuotient } from "./arithmetic.ts";
 import { arrayOf } from "./collections.ts";
@@ -22,9 +22,12 @@ import { byName, fitted, type Signature } from "./signature.ts";
 /** Calls one of DuckDB's functions with the DISTINCT, FILTER or OVER that the user wrote. */
 export type Apply = (name: string, args: string) => string;
 
-export type Summary = (name: string, args: readonly Value[], apply: Apply) => Value;
+export type Summary = (name: string, args: readonly TypedSql[], apply: Apply) => TypedSql;
 
-function over(signature: Signature, build: (apply: Apply, ...args: Value[]) => Value): Summary {
+function over(
+  signature: Signature,
+  build: (apply: Apply, ...args: TypedSql[]) => TypedSql,
+): Summary {
   return (name, args, apply) => build(apply, ...fitted(name, args, signature));
 }
 
@@ -35,18 +38,18 @@ function widened({ precision, scale }: Decimal, digits: number, places: number):
   );
 }
 
-function sum(apply: Apply, { sql, type }: Value): Value {
+function sum(apply: Apply, { sql, type }: TypedSql): TypedSql {
   const total = isDecimal(type) ? widened(type, 10, 0) : isIntegral(type) ? "bigint" : "double";
   return unfolded(typed(apply("sum", sql), total));
 }
 
-function average(apply: Apply, value: Value): Value {
+function average(apply: Apply, value: TypedSql): TypedSql {
   if (!isDecimal(value.type)) return typed(apply("avg", cast(value, "double").sql), "double");
   return decimalQuotient(sum(apply, value), count(apply, value), widened(value.type, 4, 4));
 }
 
 /** Counts the rows in which no argument is NULL. */
-function count(apply: Apply, ...args: Value[]): Value {
+function count(apply: Apply, ...args: TypedSql[]): TypedSql {
   const row = args.length === 1 ? args[0] : once(args, (...args) => {
     const isFilled = args.map(({ sql }) => `${sql} IS NOT NULL`).join(" AND ");
     return truth(`CASE WHEN ${isFilled} THEN row(${sqlList(args)}) END`);
@@ -85,7 +88,7 @@ function spread(twin: string): Summary {
   });
 }
 
-function percentile(apply: Apply, value: Value, share = typed("0.5", "double")): Value {
+function percentile(apply: Apply, value: TypedSql, share = typed("0.5", "double")): TypedSql {
   // DuckDB would count from the top.
   if (share.sql.includes("-")) refuse("a percentile with a minus");
   return typed(apply("quantile_cont", sqlList([cast(value, "double"), share])), "double");

@@ -3,7 +3,15 @@ import { DECIMAL_DIGITS } from "../../../dsl/model/bounds.ts";
 import { type Decimal, decimal, isDecimal, isIntegral, isNumber } from "../../duckdb/types.ts";
 import { cast } from "../casts.ts";
 import { asDecimal, commonType, operandsOf } from "../coercion.ts";
-import { failingRows, naming, once, refuseTypes, typed, unfolded, type Value } from "../value.ts";
+import {
+  failingRows,
+  naming,
+  once,
+  refuseTypes,
+  typed,
+  type TypedSql,
+  unfolded,
+} from "../value.ts";
 
 export type Operator = "+" | "-" | "*" | "/" | "%" | "div";
 
@@ -12,7 +20,7 @@ export const DIVISION_BY_ZERO = "'Division by zero'";
 // DuckDB rewrites `x + 1 > 5` as `x > 4`, and misses the overflow, unless it is a call.
 const CALLS = { "+": "add", "-": "subtract", "*": "multiply", "%": "mod", div: "divide" };
 
-export function arithmetic(left: Value, operator: Operator, right: Value): Value {
+export function arithmetic(left: TypedSql, operator: Operator, right: TypedSql): TypedSql {
   if ("+-*".includes(operator)) return unguarded(left, operator, right);
   if (typeof right.literal === "bigint" && right.literal !== 0n) {
     return unguarded(left, operator, right);
@@ -23,16 +31,16 @@ export function arithmetic(left: Value, operator: Operator, right: Value): Value
   });
 }
 
-export function tryDivide(left: Value, right: Value): Value {
+export function tryDivide(left: TypedSql, right: TypedSql): TypedSql {
   const { sql, type } = unguarded(left, "/", right);
   return { sql: `CASE WHEN NOT ${isZero(right)} THEN ${sql} END`, type };
 }
 
-function isZero(divisor: Value): string {
+function isZero(divisor: TypedSql): string {
   return `(${(isNumber(divisor.type) ? divisor : cast(divisor, "double")).sql} = 0)`;
 }
 
-function unguarded(left: Value, operator: Operator, right: Value): Value {
+function unguarded(left: TypedSql, operator: Operator, right: TypedSql): TypedSql {
   const operands = operandsOf(left, right);
   const type = commonType(operator, operands);
   if (type === "void" || left.type === "void" && operator === "/") {
@@ -56,7 +64,7 @@ function unguarded(left: Value, operator: Operator, right: Value): Value {
   return typed(`${CALLS[operator]}(${a.sql}, ${b.sql})`, a.type);
 }
 
-function decimalArithmetic(a: Value, operator: Exclude<Operator, "div">, b: Value): Value {
+function decimalArithmetic(a: TypedSql, operator: Exclude<Operator, "div">, b: TypedSql): TypedSql {
   const type = resultType(asDecimal(a.type), operator, asDecimal(b.type));
   if (operator === "/") return decimalQuotient(a, b, type);
   const [x, y] = [a, b].map(({ sql, type: operand }) =>
@@ -86,9 +94,9 @@ function resultType(a: Decimal, operator: Exclude<Operator, "div">, b: Decimal):
 }
 
 /** DuckDB divides decimals as doubles. This divides their digits, and rounds half away from zero. */
-export function decimalQuotient(a: Value, b: Value, type: Decimal): Value {
+export function decimalQuotient(a: TypedSql, b: TypedSql, type: Decimal): TypedSql {
   const shift = type.scale - asDecimal(a.type).scale + asDecimal(b.type).scale;
-  const digits = ({ sql }: Value, zeros: number): string =>
+  const digits = ({ sql }: TypedSql, zeros: number): string =>
     `CAST(replace(CAST(${sql} AS VARCHAR), '.', '') || '${"0".repeat(zeros)}' AS HUGEINT)`;
   const divided = (n: string, d: string): string =>
     `(2 * ${n} + sign(${n}) * abs(${d})) // (2 * ${d})`;
@@ -104,7 +112,7 @@ export function decimalQuotient(a: Value, b: Value, type: Decimal): Value {
 }
 
 /** Half away from zero, which for a double applies to its printed digits. */
-export function round(value: Value, places: number): Value {
+export function round(value: TypedSql, places: number): TypedSql {
   const { sql, type } = value;
   if (isIntegral(type)) return { sql, type };
   if (isDecimal(type)) {
@@ -124,7 +132,7 @@ export function round(value: Value, places: number): Value {
   );
 }
 
-export function wholeNumber(direction: "ceil" | "floor", value: Value): Value {
+export function wholeNumber(direction: "ceil" | "floor", value: TypedSql): TypedSql {
   const { sql, type } = value;
   if (isIntegral(type)) return typed(sql, "bigint");
   if (!isDecimal(type)) return typed(`${direction}(${sql})`, "bigint");

@@ -14,38 +14,38 @@ import {
   sqlList,
   truth,
   typed,
-  type Value,
+  type TypedSql,
 } from "../value.ts";
-import { byName, lazily, takes, type Translation } from "./signature.ts";
+import { byName, lazily, type ScalarFunction, takes } from "./signature.ts";
 
 export function arrayOf(element: SqlType): SqlType {
   return { kind: "array", element };
 }
 
-export function elementType(collection: Value): SqlType {
+export function elementType(collection: TypedSql): SqlType {
   const { type } = collection;
   const isArray = typeof type === "object" && type.kind === "array";
   return isArray ? type.element : refuseTypes("a function of arrays", [collection]);
 }
 
-export function isMap({ type }: Value): boolean {
+export function isMap({ type }: TypedSql): boolean {
   return typeof type === "object" && type.kind === "map";
 }
 
-export function mapPart(part: "key" | "value", map: Value): Value {
+export function mapPart(part: "key" | "value", map: TypedSql): TypedSql {
   const { sql, type } = map;
   if (typeof type === "string" || type.kind !== "map") refuseTypes("a function of maps", [map]);
   return { sql: `map_${part}s(${sql})`, type: arrayOf(type[part]) };
 }
 
 /** The array, if its elements can be compared. */
-function plain(array: Value): Value {
+function plain(array: TypedSql): TypedSql {
   return isNested(elementType(array)) ? refuseTypes("a function that compares", [array]) : array;
 }
 
 /** `value` as what the array holds, where that is the wider type. */
-function asElement(array: Value, value: Value): Value {
-  const element: Value = { sql: "NULL", type: elementType(array) };
+function asElement(array: TypedSql, value: TypedSql): TypedSql {
+  const element: TypedSql = { sql: "NULL", type: elementType(array) };
   const [{ type }, wanted] = comparable("a search", [element, value]);
   if (element.type === "void") return typed("NULL", "void");
   const isAlike = (value.type === "string") === (element.type === "string") &&
@@ -53,7 +53,7 @@ function asElement(array: Value, value: Value): Value {
   return isAlike ? wanted : refuseTypes("a search", [array, value]);
 }
 
-function contains(array: Value, value: Value): Value {
+function contains(array: TypedSql, value: TypedSql): TypedSql {
   const hasNull = `list_count(${array.sql}) < len(${array.sql})`;
   return truth(
     `list_contains(${array.sql}, ${asElement(array, value).sql}) OR ` +
@@ -61,7 +61,7 @@ function contains(array: Value, value: Value): Value {
   );
 }
 
-function valueAt(map: Value, key: Value): Value {
+function valueAt(map: TypedSql, key: TypedSql): TypedSql {
   const sql = `map_extract_value(${map.sql}, ${asElement(mapPart("key", map), key).sql})`;
   return { sql, type: elementType(mapPart("value", map)) };
 }
@@ -70,7 +70,7 @@ function valueAt(map: Value, key: Value): Value {
 function lookup(
   place: (index: string) => string,
   isWrong: (index: string, size: string) => string,
-): Translation {
+): ScalarFunction {
   return takes(["any", "any"], (array, key) => {
     if (isMap(array)) return valueAt(array, key);
     if (typeof key.literal === "string") return fieldOf(array, key.literal);
@@ -84,36 +84,36 @@ function lookup(
   });
 }
 
-function array(...args: Value[]): Value {
+function array(...args: TypedSql[]): TypedSql {
   const elements = unify("array", args);
   return typed(`[${sqlList(elements)}]`, arrayOf(elements[0]?.type ?? "void"));
 }
 
 /** Every other argument, as the first and the second of pairs. */
-function pairs(args: readonly Value[]): Value[][] {
+function pairs(args: readonly TypedSql[]): TypedSql[][] {
   if (args.length % 2 === 1) refuse("a name or key without a value");
   return [0, 1].map((side) => args.filter((_, i) => i % 2 === side));
 }
 
-function map(...args: Value[]): Value {
+function map(...args: TypedSql[]): TypedSql {
   const [keys, values] = pairs(args).map((side) => array(...side));
   const [key, value] = [plain(keys), values].map(elementType);
   return typed(`map(${keys.sql}, ${values.sql})`, { kind: "map", key, value });
 }
 
-export function struct(names: readonly string[], values: readonly Value[]): Value {
+export function struct(names: readonly string[], values: readonly TypedSql[]): TypedSql {
   refuseRepeatedNames(names);
   const members = values.map(({ sql }, i) => `${identifier(names[i])} := ${sql}`);
   const fields = values.map(({ type }, i) => ({ name: names[i], type }));
   return { sql: `struct_pack(${members.join(", ")})`, type: { kind: "struct", fields } };
 }
 
-function namedStruct(...args: Value[]): Value {
+function namedStruct(...args: TypedSql[]): TypedSql {
   const [names, values] = pairs(args);
   return struct(names.map((name) => literalText(name, "a field's name")), values);
 }
 
-function size(collection: Value): Value {
+function size(collection: TypedSql): TypedSql {
   const array = isMap(collection)
     ? mapPart("key", collection)
     : argument("size", collection, "array");
@@ -121,7 +121,7 @@ function size(collection: Value): Value {
 }
 
 /** Of whole numbers, or of days. Without a step, it counts up or down by one. */
-function sequence(...args: Value[]): Value {
+function sequence(...args: TypedSql[]): TypedSql {
   const [start, end] = unify("sequence", args.slice(0, 2));
   const isOfDays = start.type === "date";
   const [, , given] = args;
@@ -144,12 +144,12 @@ function sequence(...args: Value[]): Value {
   );
 }
 
-function extreme(name: string): Translation {
+function extreme(name: string): ScalarFunction {
   return lazily(["array"], (array) => typed(`${name}(${plain(array).sql})`, elementType(array)));
 }
 
 /** Keeps the first of each, and a NULL too. */
-function distinct(array: Value): Value {
+function distinct(array: TypedSql): TypedSql {
   const { sql, type } = plain(array);
   return {
     sql: `list_filter(${sql}, lambda element, place: list_position(${sql}, element) = place)`,
@@ -157,13 +157,13 @@ function distinct(array: Value): Value {
   };
 }
 
-function joined(array: Value, separator: Value): Value {
+function joined(array: TypedSql, separator: TypedSql): TypedSql {
   if (elementType(array) !== "string") refuseTypes("array_join", [array]);
   const whole = `array_to_string(${array.sql}, ${text(literalText(separator, "a separator"))})`;
   return typed(`CASE WHEN ${array.sql} IS NOT NULL THEN coalesce(${whole}, '') END`, "string");
 }
 
-export const COLLECTIONS: Record<string, Translation> = {
+export const COLLECTIONS: Record<string, ScalarFunction> = {
   array: lazily(["any*"], array),
   map: lazily(["any*"], map),
   named_struct: lazily(["any*"], namedStruct),
@@ -188,18 +188,18 @@ export const COLLECTIONS: Record<string, Translation> = {
 };
 
 /** `lambda` is DuckDB's SQL for one, with the type that it gives. */
-type HigherOrder = (array: Value, lambda: Value) => Value;
+type HigherOrder = (array: TypedSql, lambda: TypedSql) => TypedSql;
 
-function transformed(array: Value, lambda: Value): Value {
+function transformed(array: TypedSql, lambda: TypedSql): TypedSql {
   return { sql: `list_transform(${array.sql}, ${lambda.sql})`, type: arrayOf(lambda.type) };
 }
 
-function predicate(lambda: Value): Value {
+function predicate(lambda: TypedSql): TypedSql {
   return lambda.type === "boolean" ? lambda : refuseTypes("a condition", [lambda]);
 }
 
 /** Whether the lambda gives `wanted` for some element. NULL if it only may. */
-function gives(wanted: boolean, array: Value, lambda: Value): Value {
+function gives(wanted: boolean, array: TypedSql, lambda: TypedSql): TypedSql {
   return once(
     [transformed(array, predicate(lambda))],
     (results) => contains(results, truth(String(wanted))),

@@ -12,9 +12,9 @@ import { cast } from "../casts.ts";
 import { argument } from "../coercion.ts";
 import { numberLiteral } from "../literals.ts";
 import { refuse } from "../refusal.ts";
-import { literalText, naming, refuseTypes, typed, type Value } from "../value.ts";
+import { literalText, naming, refuseTypes, typed, type TypedSql } from "../value.ts";
 import type { Operator } from "./arithmetic.ts";
-import { byName, lazily, takes, type Translation, twin, writes } from "./signature.ts";
+import { byName, lazily, type ScalarFunction, takes, twin, writes } from "./signature.ts";
 
 const MICROSECONDS = new Map([
   ["microsecond", 1n],
@@ -30,11 +30,11 @@ const MONTHS = new Map([["month", 1n], ["quarter", 3n], ["year", 12n]]);
 export const NOW = typed("now()", "timestamp");
 
 /** The wall-clock time, for which DuckDB needs no time zone rules. */
-function local({ sql }: Value): string {
+function local({ sql }: TypedSql): string {
   return asMoment(sql, "timestamp_ntz");
 }
 
-function moment(sql: string, type: SqlType): Value {
+function moment(sql: string, type: SqlType): TypedSql {
   return { sql: asMoment(sql, type), type };
 }
 
@@ -42,7 +42,7 @@ function sizeOf(unit: string): bigint {
   return MONTHS.get(unit) ?? MICROSECONDS.get(unit) ?? refuse(`the time unit ${unit}`);
 }
 
-export function intervalLiteral(written: string): Value {
+export function intervalLiteral(written: string): TypedSql {
   const words = written.trim().toLowerCase();
   if (!/^([+-]?\d+ +(?!quarter)[a-z]+( +|$))+$/.test(words)) refuse(`INTERVAL ${written}`);
   return [...words.matchAll(/(-?\d+) +([a-z]+?)s?\b/g)]
@@ -50,17 +50,17 @@ export function intervalLiteral(written: string): Value {
     .reduce((sum, part) => dateArithmetic(sum, "+", part));
 }
 
-function interval(count: Value, unit: string): Value {
+function interval(count: TypedSql, unit: string): TypedSql {
   const sql = `CAST(${count.sql} AS BIGINT) * ${sizeOf(unit)}`;
   if (MONTHS.has(unit)) return typed(sql, "interval month");
   return typed(sql, unit === "day" || unit === "week" ? "interval day" : "interval day to second");
 }
 
-export function isTemporal({ type }: Value): boolean {
+export function isTemporal({ type }: TypedSql): boolean {
   return isMoment(type) || isInterval(type);
 }
 
-export function dateArithmetic(left: Value, operator: Operator, right: Value): Value {
+export function dateArithmetic(left: TypedSql, operator: Operator, right: TypedSql): TypedSql {
   if (operator === "*") {
     const [span, count] = isInterval(left.type) ? [left, right] : [right, left];
     if (isInterval(span.type) && isIntegral(count.type)) {
@@ -106,15 +106,15 @@ export function dateArithmetic(left: Value, operator: Operator, right: Value): V
   return typed(`${left.sql} ${operator} ${cast(right, "int").sql}`, "date");
 }
 
-function elapsed(start: Value, end: Value): string {
+function elapsed(start: TypedSql, end: TypedSql): string {
   return `(epoch_us(${end.sql}) - epoch_us(${start.sql}))`;
 }
 
-function unitOf(value: Value): string {
+function unitOf(value: TypedSql): string {
   return literalText(value, "a time unit").toLowerCase();
 }
 
-function timestampAdd(unit: Value, count: Value, start: Value): Value {
+function timestampAdd(unit: TypedSql, count: TypedSql, start: TypedSql): TypedSql {
   const base = start.type === "timestamp_ntz"
     ? start
     : argument("timestampadd", start, "timestamp");
@@ -122,7 +122,7 @@ function timestampAdd(unit: Value, count: Value, start: Value): Value {
 }
 
 /** Whole units that have passed, where DuckDB's `date_diff` counts the boundaries crossed. */
-function timestampDiff(unit: Value, start: Value, end: Value): Value {
+function timestampDiff(unit: TypedSql, start: TypedSql, end: TypedSql): TypedSql {
   const months = MONTHS.get(unitOf(unit));
   if (!months) return typed(`${elapsed(start, end)} // ${sizeOf(unitOf(unit))}`, "bigint");
   // As Java counts: from the start's day to the last day on which its time of day has come.
@@ -140,7 +140,7 @@ function timestampDiff(unit: Value, start: Value, end: Value): Value {
 }
 
 /** Whole between the same days of two months, or their last. Otherwise a month has 31 days. */
-function monthsBetween(end: Value, start: Value): Value {
+function monthsBetween(end: TypedSql, start: TypedSql): TypedSql {
   const [to, from] = [end, start].map(local);
   const months = `(year(${to}) - year(${from})) * 12 + month(${to}) - month(${from})`;
   const isLast = (sql: string): string => `day(${sql}) = day(last_day(${sql}))`;
@@ -159,7 +159,7 @@ const SHORT_UNITS = new Map(
   Object.entries({ yyyy: "year", yy: "year", mon: "month", mm: "month", dd: "day" }),
 );
 
-function truncated(written: Value, value: Value, type: SqlType): Value {
+function truncated(written: TypedSql, value: TypedSql, type: SqlType): TypedSql {
   const unit = SHORT_UNITS.get(unitOf(written)) ?? unitOf(written);
   const isKnown = MONTHS.has(unit) || (type === "date" ? unit === "week" : MICROSECONDS.has(unit));
   if (!isKnown) refuse(`truncating to ${unit}`);
@@ -167,7 +167,7 @@ function truncated(written: Value, value: Value, type: SqlType): Value {
 }
 
 /** DuckDB's function `twin`, whose count starts `shift` lower. */
-function part(twin: string, of: "date" | "timestamp", shift = 0): Translation {
+function part(twin: string, of: "date" | "timestamp", shift = 0): ScalarFunction {
   return lazily([of], (moment) => typed(`${twin}(${local(moment)}) + ${shift}`, "int"));
 }
 
@@ -198,13 +198,13 @@ const EXTRACTED = byName({
   "minute, minutes": PARTS.minute,
 });
 
-function extract(field: Value, value: Value): Value {
+function extract(field: TypedSql, value: TypedSql): TypedSql {
   const name = unitOf(field);
   return (EXTRACTED.get(name) ?? refuse(`the date part ${name}`))(name, [value]);
 }
 
 /** Only a region's name, such as Europe/Paris: the engines read offsets and short names differently. */
-function zoneOf(zone: Value): string {
+function zoneOf(zone: TypedSql): string {
   const name = literalText(zone, "a time zone");
   return /^(UTC|GMT|[A-Z]\w+(\/[A-Z][\w+-]*)+)$/.test(name)
     ? text(name)
@@ -212,7 +212,7 @@ function zoneOf(zone: Value): string {
 }
 
 /** Of a time that comes twice, Spark takes the first and DuckDB the second. */
-function toUtc(value: Value, zone: Value): Value {
+function toUtc(value: TypedSql, zone: TypedSql): TypedSql {
   const utcOf = (sql: string): string =>
     asMoment(`timezone(${zoneOf(zone)}, ${sql})`, "timestamp_ntz");
   const first = `${utcOf(`${local(value)} - INTERVAL 1 DAY`)} + INTERVAL 1 DAY`;
@@ -223,31 +223,31 @@ function toUtc(value: Value, zone: Value): Value {
   );
 }
 
-function sinceEpoch(time: Value, microseconds: number): Value {
+function sinceEpoch(time: TypedSql, microseconds: number): TypedSql {
   if (time.type !== "timestamp" && time.type !== "void") refuseTypes("a Unix time", [time]);
   const count = `epoch_us(${cast(time, "timestamp").sql})`;
   return typed(microseconds === 1 ? count : `floor(${count} / ${microseconds})`, "bigint");
 }
 
-function afterEpoch(count: Value, microseconds: number): Value {
+function afterEpoch(count: TypedSql, microseconds: number): TypedSql {
   if (!isIntegral(count.type)) refuseTypes("a Unix time", [count]);
   return typed(`make_timestamptz(${cast(count, "bigint").sql} * ${microseconds})`, "timestamp");
 }
 
 /** A literal such as DATE '2024-02-29', which Spark reads while it parses. */
-function literalOf(type: SqlType): Translation {
+function literalOf(type: SqlType): ScalarFunction {
   return lazily(["string"], (written) => cast(written, type));
 }
 
 /** With three arguments, the first is a unit. */
-function ofDaysOrUnits(days: Translation, units: Translation): Translation {
+function ofDaysOrUnits(days: ScalarFunction, units: ScalarFunction): ScalarFunction {
   return (name, args) => (args.length === 3 ? units : days)(name, args);
 }
 
 const addUnits = lazily(["string", "bigint", "any"], timestampAdd);
 const unitsBetween = takes(["string", "timestamp", "timestamp"], timestampDiff);
 
-export const DATES: Record<string, Translation> = {
+export const DATES: Record<string, ScalarFunction> = {
   "date literal": literalOf("date"),
   "timestamp literal, timestamp_ltz literal": literalOf("timestamp"),
   "timestamp_ntz literal": literalOf("timestamp_ntz"),

@@ -13,10 +13,10 @@ import {
   refusingRows,
   stringLiteral,
   typed,
-  type Value,
+  type TypedSql,
 } from "../value.ts";
 import { NOW } from "./dates.ts";
-import { fitted, lazily, type Translation } from "./signature.ts";
+import { fitted, lazily, type ScalarFunction } from "./signature.ts";
 
 const MONTHS =
   "january|february|march|april|may|june|july|august|september|october|november|december";
@@ -58,7 +58,7 @@ interface Part {
   readonly accepted?: string;
 }
 
-function partsOf(format: Value): Part[] {
+function partsOf(format: TypedSql): Part[] {
   const pattern = literalText(format, "a time format");
   const tokens = pattern.match(/'[^']+'(?!')|([a-zA-Z])\1*|./gsu) ?? refuseFormat(format);
   return tokens.map((token) => {
@@ -70,11 +70,11 @@ function partsOf(format: Value): Part[] {
   });
 }
 
-function refuseFormat({ literal }: Value): never {
+function refuseFormat({ literal }: TypedSql): never {
   refuse(`the time format ${quoted(literal)}`);
 }
 
-function formatted(moment: Value, format: Value): Value {
+function formatted(moment: TypedSql, format: TypedSql): TypedSql {
   const specifiers = partsOf(format).map(({ specifier }) => specifier).join("");
   return inOurEra(
     moment,
@@ -84,7 +84,7 @@ function formatted(moment: Value, format: Value): Value {
 }
 
 /** NULL for text that does not fit the format. */
-function parsed({ sql }: Value, format: Value): Value {
+function parsed({ sql }: TypedSql, format: TypedSql): TypedSql {
   const parts = partsOf(format);
   const letters = parts.map(({ field }) => field.slice(0, 1)).join("");
   const runsTogether = parts.some(({ field }, i) =>
@@ -119,7 +119,7 @@ function parsed({ sql }: Value, format: Value): Value {
   return { sql: asMoment(read, "timestamp"), type: "timestamp" };
 }
 
-function reading(type: SqlType, mode: "try" | "fail"): Translation {
+function reading(type: SqlType, mode: "try" | "fail"): ScalarFunction {
   return lazily(["any", "string?"], (value, format?) => {
     const convert = mode === "try" ? tryCast : cast;
     if (isMoment(value.type) || value.type === "void") return cast(value, type);
@@ -139,7 +139,7 @@ function reading(type: SqlType, mode: "try" | "fail"): Translation {
   });
 }
 
-const unixTimestamp: Translation = (name, args) => {
+const unixTimestamp: ScalarFunction = (name, args) => {
   const [value = NOW, format = DEFAULT_FORMAT] = fitted(name, args, ["any?", "string?"]);
   if (isNumber(value.type)) refuseTypes(name, [value]);
   // Before 1970 this rounds up, unlike a cast.
@@ -149,7 +149,7 @@ const unixTimestamp: Translation = (name, args) => {
   );
 };
 
-export const FORMATS: Record<string, Translation> = {
+export const FORMATS: Record<string, ScalarFunction> = {
   date_format: lazily(["timestamp", "string"], formatted),
   to_date: reading("date", "fail"),
   try_to_date: reading("date", "try"),

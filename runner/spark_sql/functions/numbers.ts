@@ -1,12 +1,12 @@
 // Arithmetic operators and functions of numbers.
 import { isIntegral } from "../../duckdb/types.ts";
 import { unify } from "../coercion.ts";
-import { literalCount, refuseTypes, typed, type Value } from "../value.ts";
+import { literalCount, refuseTypes, typed, type TypedSql } from "../value.ts";
 import { arithmetic, type Operator, round, tryDivide, wholeNumber } from "./arithmetic.ts";
 import { dateArithmetic, isTemporal } from "./dates.ts";
-import { lazily, takes, type Translation, twin, writes } from "./signature.ts";
+import { lazily, type ScalarFunction, takes, twin, writes } from "./signature.ts";
 
-function operation(operator: Operator): Translation {
+function operation(operator: Operator): ScalarFunction {
   return lazily(
     ["any", "any"],
     (a, b) => ([a, b].some(isTemporal) ? dateArithmetic : arithmetic)(a, operator, b),
@@ -18,7 +18,7 @@ function logarithm(name: string, sql: string): string {
   return `${name}(CASE WHEN ${sql} > 0 THEN ${sql} END)`;
 }
 
-function positiveRemainder(...operands: Value[]): Value {
+function positiveRemainder(...operands: TypedSql[]): TypedSql {
   const [a, b] = unify("pmod", operands);
   if (!isIntegral(a.type)) refuseTypes("pmod", operands);
   const rest = arithmetic(a, "%", b).sql;
@@ -28,7 +28,7 @@ function positiveRemainder(...operands: Value[]): Value {
   );
 }
 
-export const NUMBERS: Record<string, Translation> = {
+export const NUMBERS: Record<string, ScalarFunction> = {
   "+": operation("+"),
   "-": operation("-"),
   "*": operation("*"),

@@ -12,13 +12,13 @@ import {
   stringLiteral,
   truth,
   typed,
-  type Value,
+  type TypedSql,
 } from "../value.ts";
 import { knownTexts } from "./logic.ts";
-import { lazily, takes, type Translation } from "./signature.ts";
+import { lazily, type ScalarFunction, takes } from "./signature.ts";
 import { inCase } from "./text.ts";
 
-function like(value: Value, pattern: Value, written?: Value): Value {
+function like(value: TypedSql, pattern: TypedSql, written?: TypedSql): TypedSql {
   const escape = written ? literalText(written, "ESCAPE") : "\\";
   if (!/^[!#$&*+/=@\\^|~]$/.test(escape)) refuse(`the LIKE escape ${quoted(escape)}`);
   const [known, form] = knownTexts([value, pattern]) ?? [];
@@ -57,10 +57,10 @@ interface Regex {
   /** Whether a match depends on what stands before it. */
   readonly looksBehind: boolean;
   /** Stops at text on which the engines would still differ. */
-  guard(subject: Value, result: Value): Value;
+  guard(subject: TypedSql, result: TypedSql): TypedSql;
 }
 
-function translate(pattern: Value, use: "test" | "capture"): Regex {
+function translate(pattern: TypedSql, use: "test" | "capture"): Regex {
   const java = literalText(pattern, "a regular expression");
   const [flags] = java.match(/^(?:\(\?[is]+\))?/)!;
   const ignoresCase = flags.includes("i");
@@ -107,20 +107,20 @@ function translate(pattern: Value, use: "test" | "capture"): Regex {
   };
 }
 
-export function rlike(subject: Value, pattern: Value): Value {
+export function rlike(subject: TypedSql, pattern: TypedSql): TypedSql {
   const { source, guard } = translate(pattern, "test");
   const [known] = knownTexts([subject, pattern]) ?? [];
   // JavaScript reads such a pattern as Java does.
   if (known && /^[\w^$|()<,[\]*-]+$/.test(String(pattern.literal))) {
     return factOf(new RegExp(String(pattern.literal)).test(known));
   }
-  const test = ({ sql }: Value): Value => truth(`regexp_matches(${sql}, ${text(source)})`);
+  const test = ({ sql }: TypedSql): TypedSql => truth(`regexp_matches(${sql}, ${text(source)})`);
   // A number or a time prints as one line of ASCII.
   if (subject.printed && !holds(subject.printed.type, "string", "binary")) return test(subject);
   return once([subject], (subject) => guard(subject, test(subject)));
 }
 
-function extracted(subject: Value, pattern: Value, index?: Value): Value {
+function extracted(subject: TypedSql, pattern: TypedSql, index?: TypedSql): TypedSql {
   const { source, groups, guard } = translate(pattern, "capture");
   const group = index ? literalCount(index, "a group") : 1;
   if (group > groups) refuse(`regexp_extract of the missing group ${group}`);
@@ -131,7 +131,11 @@ function extracted(subject: Value, pattern: Value, index?: Value): Value {
 }
 
 /** For a function that goes from match to match. The engines go on differently after an empty one. */
-function repeatedly(subject: Value, pattern: Value, build: (regex: Regex) => Value): Value {
+function repeatedly(
+  subject: TypedSql,
+  pattern: TypedSql,
+  build: (regex: Regex) => TypedSql,
+): TypedSql {
   const regex = translate(pattern, "capture");
   const matchesNothing = `regexp_matches('', ${
     text(regex.source.replace(/\\\\|\\[bB]/g, (escape) => escape === "\\\\" ? escape : "(?:)"))
@@ -142,7 +146,7 @@ function repeatedly(subject: Value, pattern: Value, build: (regex: Regex) => Val
   return regex.guard(subject, refusingRows(matchesNothing, construct, build(regex)));
 }
 
-function replaced(subject: Value, pattern: Value, replacement: Value): Value {
+function replaced(subject: TypedSql, pattern: TypedSql, replacement: TypedSql): TypedSql {
   return repeatedly(subject, pattern, ({ source, groups }) => {
     const inserted = literalText(replacement, "a replacement")
       .replace(/\\(.)|\$(\d)(?!\d)|[$\\]/gs, (_, escaped, group) => {
@@ -158,7 +162,7 @@ function replaced(subject: Value, pattern: Value, replacement: Value): Value {
   });
 }
 
-function split(subject: Value, pattern: Value): Value {
+function split(subject: TypedSql, pattern: TypedSql): TypedSql {
   return repeatedly(subject, pattern, ({ source, looksBehind }) => {
     // DuckDB starts afresh after each separator.
     if (looksBehind) refuse(`split at ${quoted(pattern.literal)}`);
@@ -169,13 +173,13 @@ function split(subject: Value, pattern: Value): Value {
   });
 }
 
-function inLowerCase(value: Value): Value {
+function inLowerCase(value: TypedSql): TypedSql {
   const { literal } = value;
   const isAscii = typeof literal === "string" && /^[ -~]*$/.test(literal);
   return isAscii ? stringLiteral(literal.toLowerCase()) : inCase("lower", value);
 }
 
-export const PATTERNS: Record<string, Translation> = {
+export const PATTERNS: Record<string, ScalarFunction> = {
   like: lazily(["string", "string", "string?"], like),
   ilike: lazily(
     ["string", "string", "string?"],

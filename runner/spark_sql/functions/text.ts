@@ -7,13 +7,13 @@ import {
   refuseTypes,
   refusingRows,
   typed,
-  type Value,
+  type TypedSql,
 } from "../value.ts";
-import { lazily, takes, type Translation, twin, writes } from "./signature.ts";
+import { lazily, type ScalarFunction, takes, twin, writes } from "./signature.ts";
 import { knownTexts } from "./logic.ts";
 
 /** DuckDB maps each letter to one letter, whatever stands around it. */
-export function inCase(name: "lower" | "upper", value: Value): Value {
+export function inCase(name: "lower" | "upper", value: TypedSql): TypedSql {
   const { fact } = value;
   if (typeof fact === "string") {
     return factOf(name === "lower" ? fact.toLowerCase() : fact.toUpperCase());
@@ -28,7 +28,7 @@ export function inCase(name: "lower" | "upper", value: Value): Value {
 }
 
 /** Position 0 is 1, and a start before the text uses up some of the length. */
-function substring({ sql }: Value, position: Value, length?: Value): Value {
+function substring({ sql }: TypedSql, position: TypedSql, length?: TypedSql): TypedSql {
   const count = length ? atLeast(0, length.sql) : 2 ** 31 - 1;
   if (typeof position.literal === "bigint" && position.literal > 0) {
     return typed(`substring(${sql}, ${position.literal}, ${count})`, "string");
@@ -46,12 +46,12 @@ function atLeast(floor: number, sql: string): string {
 }
 
 /** The characters to trim come first. By default DuckDB trims every kind of space. */
-function trimming(name: string): Translation {
+function trimming(name: string): ScalarFunction {
   return writes(["string", "string?"], "string", (a, b?) => `${name}(${b ?? a}, ${b ? a : "' '"})`);
 }
 
 /** Without anything to pad with, Spark only cuts. */
-function padding(name: string): Translation {
+function padding(name: string): ScalarFunction {
   return writes(["string", "int", "string?"], "string", (value, length, pad = "' '") => {
     const count = atLeast(0, length);
     return `CASE WHEN ${pad} = '' THEN left(${value}, ${count}) ELSE ${name}(${value}, ${count}, ${pad}) END`;
@@ -59,9 +59,9 @@ function padding(name: string): Translation {
 }
 
 /** Of binary data, these count bytes and give bytes. */
-function ofText(rows: Record<string, Translation>): Record<string, Translation> {
+function ofText(rows: Record<string, ScalarFunction>): Record<string, ScalarFunction> {
   return Object.fromEntries(
-    Object.entries(rows).map(([names, translate]): [string, Translation] => [
+    Object.entries(rows).map(([names, translate]): [string, ScalarFunction] => [
       names,
       (name, args) =>
         args.some(({ type }) => type === "binary")
@@ -72,7 +72,10 @@ function ofText(rows: Record<string, Translation>): Record<string, Translation> 
 }
 
 /** A test of one text against another, which `typeof` may settle. */
-function textTest(twinName: string, settle: (value: string, part: string) => boolean): Translation {
+function textTest(
+  twinName: string,
+  settle: (value: string, part: string) => boolean,
+): ScalarFunction {
   return (name, args) => {
     const [value, part] = args.length === 2 && knownTexts(args) || [];
     if (value !== undefined) return factOf(settle(value, part));
@@ -81,7 +84,7 @@ function textTest(twinName: string, settle: (value: string, part: string) => boo
 }
 
 /** Spark takes the bytes of text, but of no other type. */
-function digest(twinName: string): Translation {
+function digest(twinName: string): ScalarFunction {
   return lazily(
     ["any"],
     (value) =>
@@ -91,7 +94,7 @@ function digest(twinName: string): Translation {
   );
 }
 
-function splitPart(value: Value, separator: Value, position: Value): Value {
+function splitPart(value: TypedSql, separator: TypedSql, position: TypedSql): TypedSql {
   const parts =
     `if(${separator.sql} = '', [${value.sql}], string_split(${value.sql}, ${separator.sql}))`;
   const isGiven = [value, separator, position].map(({ sql }) => `${sql} IS NOT NULL`).join(" AND ");
@@ -99,7 +102,7 @@ function splitPart(value: Value, separator: Value, position: Value): Value {
   return failingRows(`${position.sql} = 0`, "'split_part counts from 1'", typed(part, "string"));
 }
 
-export const TEXT: Record<string, Translation> = ofText({
+export const TEXT: Record<string, ScalarFunction> = ofText({
   "length, char_length, character_length, len": twin("length", ["string"], "int"),
   "lower, lcase": lazily(["string"], (value) => inCase("lower", value)),
   "upper, ucase": lazily(["string"], (value) => inCase("upper", value)),

@@ -2,10 +2,10 @@
 import { wordSet } from "./cursor.ts";
 import { OperatorParser } from "./operators.ts";
 import {
-  type Call,
   callOf,
   type Expression,
   type FrameEdge,
+  type FunctionCall,
   NULL,
   type SortKey,
   type Window,
@@ -136,7 +136,7 @@ export abstract class ExpressionParser extends OperatorParser {
     return { ...call, filter, ignoresNulls, over: this.accept("over") ? this.window() : undefined };
   }
 
-  private arguments(name: string): Call {
+  private arguments(name: string): FunctionCall {
     if (this.peek() === ")") return callOf(name);
     if (name === "extract" && this.peek(1) === "from") {
       const part = this.word();
@@ -175,7 +175,7 @@ export abstract class ExpressionParser extends OperatorParser {
   }
 
   /** As a call with the characters first, which is how Spark takes two arguments. */
-  private trim(): Call {
+  private trim(): FunctionCall {
     const side = this.standsAsName() && this.peek(1) !== "from"
       ? undefined
       : this.acceptOne("both", "leading", "trailing");

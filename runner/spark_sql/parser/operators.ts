@@ -1,6 +1,6 @@
 // Operators, with the precedence that Spark's grammar gives them.
 import { wordSet } from "./cursor.ts";
-import { callOf, type Expression, type Query } from "./tree.ts";
+import { callOf, type Expression, type QueryTree } from "./tree.ts";
 import { TypeParser } from "./types.ts";
 
 /** From loose to tight. All bind more tightly than IS, IN, LIKE and BETWEEN. */
@@ -13,7 +13,7 @@ const PREDICATES = wordSet("between in like ilike rlike regexp");
 export abstract class OperatorParser extends TypeParser {
   protected abstract primary(): Expression;
   protected abstract startsQuery(ahead: number): boolean;
-  abstract query(): Query;
+  abstract query(): QueryTree;
 
   expression(): Expression {
     return this.chain("or", () => this.chain("and", () => this.negation()));

@@ -5,21 +5,21 @@ import { wordSet } from "./cursor.ts";
 import { ExpressionParser } from "./expressions.ts";
 import {
   type Alias,
-  type Call,
   type Expression,
+  type FromItem,
+  type FunctionCall,
   type InlineRows,
   type Join,
   membersOf,
-  type Query,
   type QueryBody,
+  type QueryTree,
   type Select,
-  type Source,
   STAR,
   type Window,
 } from "./tree.ts";
 
 export interface Statement {
-  readonly query: Query;
+  readonly query: QueryTree;
   /** Every SELECT in it, and the name of everything that they read from. */
   readonly selects: readonly Select[];
   readonly tables: readonly (readonly string[])[];
@@ -74,7 +74,7 @@ class QueryParser extends ExpressionParser {
     return isKeyword && (first === ahead || AFTER_QUERY.has(this.peek(this.pastBrackets(ahead))));
   }
 
-  query(): Query {
+  query(): QueryTree {
     const definitions = this.accept("with") ? this.list(() => this.definition()) : [];
     const body = this.combined(
       ["union", "except", "minus"],
@@ -90,7 +90,7 @@ class QueryParser extends ExpressionParser {
     return this.accept(keyword) ? this.expression() : undefined;
   }
 
-  private definition(): Query["definitions"][number] {
+  private definition(): QueryTree["definitions"][number] {
     if (this.peek() === "recursive" && this.peek(1) !== "as") refuse("WITH RECURSIVE");
     const name = this.name();
     const columns = this.peek() === "(" && !this.startsQuery(1) ? this.names() : [];
@@ -159,7 +159,7 @@ class QueryParser extends ExpressionParser {
   }
 
   /** By default, a comma binds as tightly as JOIN. */
-  private sources(): Source {
+  private sources(): FromItem {
     let left = this.source();
     for (;;) {
       if (this.accept("lateral", "view")) left = this.lateralView(left);
@@ -178,17 +178,17 @@ class QueryParser extends ExpressionParser {
 
   private joined(
     type: Join["type"],
-    left: Source,
-    right: Source,
+    left: FromItem,
+    right: FromItem,
     using: readonly string[] = [],
     on?: Expression,
-  ): Source {
+  ): FromItem {
     const isPlain = type === "INNER" && using.length === 0 && !on;
     if (right.kind === "generated" && !right.left && isPlain) return { ...right, left };
     return { kind: "join", type, left, right, using, on };
   }
 
-  private source(): Source {
+  private source(): FromItem {
     if (this.peek() === "lateral" && this.peek(1) === "(") refuse("a LATERAL subquery");
     if (this.peek() === "stream" && this.isName(1)) refuse("STREAM");
     this.accept("lateral");
@@ -213,12 +213,12 @@ class QueryParser extends ExpressionParser {
     return { kind: "table", path, alias: this.alias() };
   }
 
-  private generator(suffix = ""): Call {
+  private generator(suffix = ""): FunctionCall {
     const call = this.call(this.name().toLowerCase() + suffix);
     return call.kind === "call" ? call : this.fail("a function that makes rows");
   }
 
-  private lateralView(left: Source): Source {
+  private lateralView(left: FromItem): FromItem {
     const call = this.generator(this.accept("outer") ? "_outer" : "");
     const name = this.startsAlias() ? this.name() : "";
     const columns = this.accept("as") || this.startsAlias() ? this.list(() => this.name()) : [];

@@ -10,13 +10,13 @@ export type Expression =
   | { readonly kind: "cast" | "try_cast"; readonly value: Expression; readonly to: SqlType }
   | { readonly kind: "field"; readonly struct: Expression; readonly name: string }
   | { readonly kind: "and" | "or"; readonly operands: readonly Expression[] }
-  | { readonly kind: "subquery" | "exists"; readonly query: Query }
-  | { readonly kind: "member"; readonly value: Expression; readonly query: Query }
+  | { readonly kind: "subquery" | "exists"; readonly query: QueryTree }
+  | { readonly kind: "member"; readonly value: Expression; readonly query: QueryTree }
   | { readonly kind: "lambda"; readonly parameters: readonly string[]; readonly body: Expression }
   | { readonly kind: "alias"; readonly value: Expression; readonly names: readonly string[] }
   | Star
-  | Case
-  | Call;
+  | CaseWhen
+  | FunctionCall;
 
 export interface Star {
   readonly kind: "star";
@@ -24,14 +24,14 @@ export interface Star {
   readonly except: readonly (readonly string[])[];
 }
 
-export interface Case {
+export interface CaseWhen {
   readonly kind: "case";
   readonly operand?: Expression;
   readonly branches: readonly { readonly when: Expression; readonly then: Expression }[];
   readonly otherwise: Expression;
 }
 
-export interface Call {
+export interface FunctionCall {
   readonly kind: "call";
   /** In lower case. */
   readonly name: string;
@@ -62,22 +62,22 @@ export interface SortKey {
   readonly hasNullsFirst: boolean;
 }
 
-export interface Query {
+export interface QueryTree {
   readonly kind: "query";
-  readonly definitions: readonly { readonly alias: Alias; readonly query: Query }[];
+  readonly definitions: readonly { readonly alias: Alias; readonly query: QueryTree }[];
   readonly body: QueryBody;
   readonly orderBy: readonly SortKey[];
   readonly limit?: Expression;
   readonly offset?: Expression;
 }
 
-export type QueryBody = Query | Select | SetOperation | InlineRows;
+export type QueryBody = QueryTree | Select | SetOperation | InlineRows;
 
 export interface Select {
   readonly kind: "select";
   readonly isDistinct?: boolean;
   readonly items: readonly Expression[];
-  readonly from?: Source;
+  readonly from?: FromItem;
   readonly where?: Expression;
   readonly groupBy?: readonly Expression[] | "all";
   readonly having?: Expression;
@@ -104,7 +104,7 @@ export interface Alias {
 }
 
 /** What follows FROM. */
-export type Source =
+export type FromItem =
   | { readonly kind: "table"; readonly path: readonly string[]; readonly alias?: Alias }
   | { readonly kind: "derived"; readonly body: QueryBody; readonly alias?: Alias }
   | Generated
@@ -113,16 +113,16 @@ export type Source =
 /** The rows that a function such as `explode` makes, of each row on its left. */
 export interface Generated {
   readonly kind: "generated";
-  readonly left?: Source;
-  readonly call: Call;
+  readonly left?: FromItem;
+  readonly call: FunctionCall;
   readonly alias?: Alias;
 }
 
 export interface Join {
   readonly kind: "join";
   readonly type: "INNER" | "LEFT" | "RIGHT" | "FULL" | "SEMI" | "ANTI";
-  readonly left: Source;
-  readonly right: Source;
+  readonly left: FromItem;
+  readonly right: FromItem;
   readonly on?: Expression;
   readonly using: readonly string[];
 }
@@ -130,7 +130,7 @@ export interface Join {
 export const NULL: Expression = { kind: "constant", value: null };
 export const STAR: Star = { kind: "star", qualifier: [], except: [] };
 
-export function callOf(name: string, ...args: Expression[]): Call {
+export function callOf(name: string, ...args: Expression[]): FunctionCall {
   return { kind: "call", name, args };
 }
 
