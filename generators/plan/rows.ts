@@ -2,6 +2,7 @@
 import { canonicalType } from "../../dsl/model/column_types.ts";
 import type { TableShape } from "../../dsl/model/flowgroup.ts";
 import { claimName, nameKey, nameParts, sparkIdentifier, sparkName } from "../../dsl/sql/names.ts";
+import { codeOf } from "../../dsl/sql/lexer.ts";
 import { escapeVariables, parenthesized } from "../../dsl/sql/text.ts";
 
 export interface Rows {
@@ -80,6 +81,8 @@ export function userSql(sql: string): string {
 export function clausesOf({ from, filter }: Rows, ...conditions: string[]): string {
   const all = (filter ? [filter, ...conditions] : conditions).filter((each) => each !== "true");
   if (all.length === 0) return `FROM ${from}`;
+  // Spark reads `FROM t WHERE (name)` as the table alias WHERE, with a list of column names.
+  if (all.length === 1 && all[0] === filter && codeOf(filter).length === 3) all.push("true");
   const guarded = all.map((each) => all.length > 1 && each !== filter ? `(${each})` : each);
   return `FROM ${from}\nWHERE ${guarded.join("\n  AND ")}`;
 }

@@ -33,7 +33,7 @@ export function verdictOf({ datasets, reported }, action) {
   const { rows, failed, options, error } = datasets[results[0].flow_name];
   const violations = options.private
     ? failed[action.name]
-    : action.max_violations !== undefined
+    : action.max_violations !== undefined || action.test_type === "custom_expectations"
     ? rows - 1
     : Math.max(...Object.values(failed));
   return { name: action.name, status: status.toLowerCase(), violations, error };
