@@ -49,6 +49,8 @@ export interface Relation {
   readonly fields: readonly Field[];
 }
 
+export const MICROSECONDS_A_DAY = 86_400_000_000n;
+
 /** From narrow to wide. */
 export const INTEGRALS: readonly SqlType[] = ["tinyint", "smallint", "int", "bigint"];
 export const MOMENTS: readonly SqlType[] = ["date", "timestamp_ntz", "timestamp"];

@@ -11,10 +11,11 @@ import {
   isIntegral,
   isMoment,
   isNumber,
+  MICROSECONDS_A_DAY,
   sparkType,
   type SqlType,
 } from "../duckdb/types.ts";
-import { inOurEra, print } from "./printing.ts";
+import { print } from "./printing.ts";
 import { Refusal, refuse } from "./refusal.ts";
 import {
   eachOf,
@@ -70,13 +71,14 @@ function convert(value: TypedSql, to: SqlType, keyword: "CAST" | "TRY_CAST"): Ty
   if (from === "void") return typed("NULL", to);
   if (isDuration(from) && isDuration(to)) return plainly(sql);
   if (isMoment(from) && isMoment(to)) return unfolded({ sql: asMoment(sql, to), type: to });
-  if (to === "string") return { ...unfolded(inOurEra(value, print)), printed: value };
+  if (to === "string") return { ...unfolded(print(value)), printed: value };
   if (isNumber(from) && to === "boolean") return truth(`${sql} <> 0`);
   if (from === "boolean" && isNumber(to)) return checked(`CAST(${sql} AS TINYINT)`);
   if (from === "timestamp" && (isIntegral(to) || to === "double")) {
     const seconds = `epoch_us(${sql}) / 1e6`;
     return checked(to === "double" ? seconds : `floor(${seconds})`);
   }
+  if (from === "interval day" && isIntegral(to)) return checked(`${sql} // ${MICROSECONDS_A_DAY}`);
   if (isNumber(from) && to === "timestamp") return once([value], secondsAfterEpoch);
   if (typeof from === "object" && from.kind === "array" && keyword === "CAST") {
     if (typeof to === "object" && to.kind === "array" && !holds(to, "opaque")) {
@@ -194,6 +196,7 @@ function parseLiteral(literal: string, to: SqlType): TypedSql {
   if (isNoDay || !fits(shared) && !fits(doubtful)) {
     throw new Refusal(`Cannot cast ${quoted(literal)} to ${sparkType(to)}`);
   }
+  if (!fits(shared)) refuse(`a cast of ${quoted(literal)} to ${sparkType(to)}`);
   // As a plain constant, it lets DuckDB skip the parts of a file that cannot match.
   if (isMoment(to) && /^\d{4}-\d\d-\d\d( ([01]\d|2[0-3])(:[0-5]\d){2})?$/.test(literal)) {
     return typed(text(literal), to);

@@ -54,11 +54,11 @@ function translate(node: Expression, clause: SqlClause): TypedSql {
     case "interval":
       return intervalLiteral(node.text);
     case "cast":
-    case "try_cast":
-      return {
-        ...(node.kind === "cast" ? cast : tryCast)(valueOf(node.value), node.to),
-        literal: undefined,
-      };
+    case "try_cast": {
+      // As no literal, a value that does not fit fails only where it is computed.
+      const value = { ...valueOf(node.value), literal: undefined };
+      return (node.kind === "cast" ? cast : tryCast)(value, node.to);
+    }
     case "field":
       return fieldOf(valueOf(node.struct), node.name);
     case "and":
@@ -73,7 +73,7 @@ function translate(node: Expression, clause: SqlClause): TypedSql {
     case "case":
       return caseWhen(node, clause);
     case "subquery":
-      return singleColumn(clause.subquery(node.query, clause.shared));
+      return singleValue(clause.subquery(node.query, clause.shared));
     case "exists":
       return clause.exists(node.query, clause.shared);
     case "member":
@@ -198,7 +198,8 @@ function membership(values: readonly TypedSql[], { sql, fields }: Relation): Typ
   };
 }
 
-function singleColumn({ sql, fields }: Relation): TypedSql {
+/** Without the cast, DuckDB would take `x IN ((SELECT …))` for a list of rows. */
+function singleValue({ sql, fields }: Relation): TypedSql {
   if (fields.length !== 1) refuse(`a subquery with ${fields.length} columns where one is meant`);
-  return { sql, type: fields[0].type };
+  return typed(sql, fields[0].type);
 }

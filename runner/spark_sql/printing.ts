@@ -10,21 +10,10 @@ import {
   type SqlType,
 } from "../duckdb/types.ts";
 import { orRefusal, Refusal } from "./refusal.ts";
-import { eachOf, naming, once, refuseTypes, refusingRows, typed, type TypedSql } from "./value.ts";
+import { eachOf, naming, once, refuseTypes, typed, type TypedSql } from "./value.ts";
 
 export function print(value: TypedSql): TypedSql {
   return once([value], ({ sql, type }) => ({ sql: textOf(sql, type), type: "string" }));
-}
-
-/** What `write` makes of the value, unless it is a time whose year the engines write differently. */
-export function inOurEra(value: TypedSql, write: (value: TypedSql) => TypedSql): TypedSql {
-  if (!isMoment(value.type)) return write(value);
-  return once([value], (time) =>
-    refusingRows(
-      `year(${asMoment(time.sql, "date")}) NOT BETWEEN 1 AND 9999`,
-      "text of a time outside the years 1 to 9999",
-      write(time),
-    ));
 }
 
 /** For people to read, so it never fails. */
@@ -41,7 +30,7 @@ function plainly(sql: string): string {
 
 function textOf(sql: string, type: SqlType): string {
   if (isFloating(type)) return floating(sql);
-  if (type === "timestamp") return plainly(asMoment(sql, "timestamp_ntz"));
+  if (isMoment(type)) return time(type === "timestamp" ? asMoment(sql, "timestamp_ntz") : sql);
   if (type === "binary") return `decode(${sql})`;
   const member = (sql: string, type: SqlType): string => `coalesce(${textOf(sql, type)}, 'null')`;
   const joined = (list: string, [open, close]: string): string =>
@@ -63,6 +52,14 @@ function textOf(sql: string, type: SqlType): string {
     return `CASE WHEN ${sql} IS NOT NULL THEN '{' || concat_ws(', ', ${members}) || '}' END`;
   }
   refuseTypes("a cast to string", [{ sql, type }]);
+}
+
+/** Java gives a year before 0 or after 9999 a sign, and DuckDB writes (BC). */
+function time(sql: string): string {
+  const year = `year(${sql})`;
+  const rest = `regexp_replace(${plainly(sql)}, '^\\d+| \\(BC\\)', '', 'g')`;
+  return `CASE WHEN ${year} NOT BETWEEN 1 AND 9999` +
+    ` THEN printf(if(${year} = 0, '%04d', '%+05d'), ${year}) || ${rest} ELSE ${plainly(sql)} END`;
 }
 
 /** Both engines find the fewest digits, but Java writes 1.0E7 and 1.0E-4. */

@@ -12,7 +12,7 @@ import {
 } from "./parser/tree.ts";
 import { refuse } from "./refusal.ts";
 import { projection, select } from "./select.ts";
-import { sqlList } from "./value.ts";
+import { sqlList, type TypedSql } from "./value.ts";
 
 export function query(node: QueryBody, enclosing: Enclosing): Relation {
   switch (node.kind) {
@@ -61,7 +61,13 @@ function setOperation({ operator, sides }: SetOperation, enclosing: Enclosing): 
   if (inputs.some(({ columns }) => columns.length !== first.length)) {
     throw new Error(`The sides of ${operator} differ in their number of columns`);
   }
-  const merged = first.map((_, i) => unify(operator, inputs.map(({ columns }) => columns[i])));
+  // Spark widens the types side by side, from the left.
+  const merged = first.map((_, i) =>
+    inputs.reduce<TypedSql[]>(
+      (earlier, { columns }) => unify(operator, [...earlier, columns[i]]),
+      [],
+    )
+  );
   if (operator !== "UNION ALL") merged.forEach(([column]) => distinguishable(operator, column));
   const selects = inputs.map(({ sql }, side) =>
     `SELECT ${projection(merged.map((column) => column[side]), enclosing)} FROM ${sql}`

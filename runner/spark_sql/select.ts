@@ -29,6 +29,11 @@ export function select(node: Select, ending: Ending, enclosing: Enclosing): Rela
   const aggregates: Expression[] = [];
   const overRows = { ...eachRow, windows, aggregates, shared: groupBy ? [] : inputs };
   const outputs = selectList(node.items, overRows);
+  // Spark makes the rows before it applies a window, and DuckDB after.
+  const hasWindow = qualify || outputs.some(({ sql }) => sql.includes(" OVER ("));
+  if (hasWindow && outputs.some(({ sql }) => sql.startsWith("unnest("))) {
+    refuse("explode beside a window function");
+  }
   if (isDistinct) outputs.forEach((column) => distinguishable("DISTINCT", column));
 
   const clauses = [`SELECT ${isDistinct ? "DISTINCT " : ""}${projection(outputs, enclosing)}`];

@@ -24,7 +24,8 @@ export function summary(call: FunctionCall, enclosing: SqlClause, translate: Tra
   if (typeof window === "string") refuse(`the window ${window}`);
   const isOrdered = window !== undefined && window.orderBy.length > 0;
   if (!AGGREGATES.has(name) && !isOrdered) refuse(`${name} without OVER (ORDER BY …)`);
-  if (RANKINGS.has(name) && window?.frame || window && (isDistinct || filter)) {
+  const isUnorderable = /^(median|percentile_cont)/.test(name) && (isOrdered || window?.frame);
+  if (isUnorderable || RANKINGS.has(name) && window?.frame || window && (isDistinct || filter)) {
     refuse(`these clauses on ${name}`);
   }
   if (ignoresNulls && !/^(first|last|lag|lead)/.test(name)) refuse(`IGNORE NULLS on ${name}`);

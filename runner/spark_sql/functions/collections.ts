@@ -1,6 +1,12 @@
 // Arrays, maps and structs.
 import { identifier, text } from "../../duckdb/sql.ts";
-import { isIntegral, isNested, sparkType, type SqlType } from "../../duckdb/types.ts";
+import {
+  isIntegral,
+  isNested,
+  MICROSECONDS_A_DAY,
+  sparkType,
+  type SqlType,
+} from "../../duckdb/types.ts";
 import { cast } from "../casts.ts";
 import { argument, comparable, unify } from "../coercion.ts";
 import { refuse } from "../refusal.ts";
@@ -131,7 +137,7 @@ function sequence(...args: TypedSql[]): TypedSql {
   }
   const distance = `(${end.sql} - ${start.sql})`;
   const step = given
-    ? `(${given.sql} // ${isOfDays ? 86_400_000_000 : 1})`
+    ? `(${given.sql} // ${isOfDays ? MICROSECONDS_A_DAY : 1})`
     : `if(${distance} < 0, -1, 1)`;
   const offsets = `generate_series(0, ${distance}, ${step})`;
   return refusingRows(

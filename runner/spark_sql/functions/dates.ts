@@ -6,6 +6,7 @@ import {
   isIntegral,
   isInterval,
   isMoment,
+  MICROSECONDS_A_DAY,
   type SqlType,
 } from "../../duckdb/types.ts";
 import { cast } from "../casts.ts";
@@ -22,8 +23,8 @@ const MICROSECONDS = new Map([
   ["second", 1_000_000n],
   ["minute", 60_000_000n],
   ["hour", 3_600_000_000n],
-  ["day", 86_400_000_000n],
-  ["week", 604_800_000_000n],
+  ["day", MICROSECONDS_A_DAY],
+  ["week", 7n * MICROSECONDS_A_DAY],
 ]);
 const MONTHS = new Map([["month", 1n], ["quarter", 3n], ["year", 12n]]);
 
@@ -200,6 +201,9 @@ const EXTRACTED = byName({
 
 function extract(field: TypedSql, value: TypedSql): TypedSql {
   const name = unitOf(field);
+  if (name === "day" && isDuration(value.type)) {
+    return typed(`${value.sql} // ${MICROSECONDS_A_DAY}`, "int");
+  }
   return (EXTRACTED.get(name) ?? refuse(`the date part ${name}`))(name, [value]);
 }
 

@@ -4,7 +4,6 @@ import { matches, text } from "../../duckdb/sql.ts";
 import { asMoment, isMoment, isNumber, type SqlType } from "../../duckdb/types.ts";
 import { cast, failingUnless, tryCast } from "../casts.ts";
 import { argument } from "../coercion.ts";
-import { inOurEra } from "../printing.ts";
 import { refuse } from "../refusal.ts";
 import {
   literalText,
@@ -16,7 +15,7 @@ import {
   type TypedSql,
 } from "../value.ts";
 import { NOW } from "./dates.ts";
-import { fitted, lazily, type ScalarFunction } from "./signature.ts";
+import { fitted, lazily, type ScalarFunction, takes } from "./signature.ts";
 
 const MONTHS =
   "january|february|march|april|may|june|july|august|september|october|november|december";
@@ -76,10 +75,11 @@ function refuseFormat({ literal }: TypedSql): never {
 
 function formatted(moment: TypedSql, format: TypedSql): TypedSql {
   const specifiers = partsOf(format).map(({ specifier }) => specifier).join("");
-  return inOurEra(
-    moment,
-    ({ sql }) =>
-      typed(`strftime(${asMoment(sql, "timestamp_ntz")}, ${text(specifiers)})`, "string"),
+  const local = asMoment(moment.sql, "timestamp_ntz");
+  return refusingRows(
+    `year(${local}) NOT BETWEEN 1 AND 9999`,
+    "formatting a time outside the years 1 to 9999",
+    typed(`strftime(${local}, ${text(specifiers)})`, "string"),
   );
 }
 
@@ -150,14 +150,14 @@ const unixTimestamp: ScalarFunction = (name, args) => {
 };
 
 export const FORMATS: Record<string, ScalarFunction> = {
-  date_format: lazily(["timestamp", "string"], formatted),
+  date_format: takes(["timestamp", "string"], formatted),
   to_date: reading("date", "fail"),
   try_to_date: reading("date", "try"),
   "to_timestamp, to_timestamp_ltz": reading("timestamp", "fail"),
   to_timestamp_ntz: reading("timestamp_ntz", "fail"),
   try_to_timestamp: reading("timestamp", "try"),
   "unix_timestamp, to_unix_timestamp": unixTimestamp,
-  from_unixtime: lazily(
+  from_unixtime: takes(
     ["bigint", "string?"],
     ({ sql }, format = DEFAULT_FORMAT) =>
       formatted(typed(`make_timestamp(${sql} * 1000000)`, "timestamp_ntz"), format),

@@ -140,7 +140,7 @@ function typeOf(value: TypedSql): TypedSql {
 }
 
 function castTo(type: SqlType): ScalarFunction {
-  return lazily(["any"], (value) => ({ ...cast(value, type), literal: undefined }));
+  return lazily(["any"], (value) => cast({ ...value, literal: undefined }, type));
 }
 
 export const LOGIC: Record<string, ScalarFunction> = {

@@ -110,7 +110,7 @@ export abstract class ExpressionParser extends OperatorParser {
     do {
       words.push(this.amount());
       while (UNIT.test(this.peek()) || this.peek() === "to") words.push(this.next());
-    } while (this.startsAmount(0) && this.kind() !== "symbol");
+    } while (this.startsAmount(0) && UNIT.test(this.peek(this.kind() === "symbol" ? 2 : 1)));
     return { kind: "interval", text: words.join(" ") };
   }
 

@@ -43,21 +43,22 @@ export function parseType(sql: string): SqlType {
 
 const AFTER_QUERY = wordSet("union except minus intersect order limit offset");
 
-const JOINS: ReadonlyMap<string, Join["type"]> = new Map([
-  ["", "INNER"],
-  ["inner", "INNER"],
-  ["cross", "INNER"],
-  ["left", "LEFT"],
-  ["left outer", "LEFT"],
-  ["right", "RIGHT"],
-  ["right outer", "RIGHT"],
-  ["full", "FULL"],
-  ["full outer", "FULL"],
-  ["semi", "SEMI"],
-  ["left semi", "SEMI"],
-  ["anti", "ANTI"],
-  ["left anti", "ANTI"],
-]);
+const JOINS: readonly [string, Join["type"]][] = [
+  [",", "INNER"],
+  ["join", "INNER"],
+  ["inner join", "INNER"],
+  ["cross join", "INNER"],
+  ["left join", "LEFT"],
+  ["left outer join", "LEFT"],
+  ["right join", "RIGHT"],
+  ["right outer join", "RIGHT"],
+  ["full join", "FULL"],
+  ["full outer join", "FULL"],
+  ["semi join", "SEMI"],
+  ["left semi join", "SEMI"],
+  ["anti join", "ANTI"],
+  ["left anti join", "ANTI"],
+];
 
 class QueryParser extends ExpressionParser {
   readonly selects: Select[] = [];
@@ -161,31 +162,18 @@ class QueryParser extends ExpressionParser {
   /** By default, a comma binds as tightly as JOIN. */
   private sources(): FromItem {
     let left = this.source();
-    for (;;) {
-      if (this.accept("lateral", "view")) left = this.lateralView(left);
-      else if (this.accept(",")) left = this.joined("INNER", left, this.source());
-      else {
-        const type = [...JOINS].find(([words]) =>
-          this.accept(...`${words} join`.trim().split(" "))
-        );
-        if (!type) return left;
-        const right = this.source();
-        const using = this.accept("using") ? this.names() : [];
-        left = this.joined(type[1], left, right, using, this.clause("on"));
-      }
+    for (let join; (join = JOINS.find(([words]) => this.accept(...words.split(" "))));) {
+      const [words, type] = join;
+      const right = this.source();
+      const using = words !== "," && this.accept("using") ? this.names() : [];
+      const on = words === "," ? undefined : this.clause("on");
+      const isPlain = type === "INNER" && using.length === 0 && !on;
+      left = right.kind === "generated" && !right.left && isPlain
+        ? { ...right, left }
+        : { kind: "join", type, left, right, using, on };
     }
-  }
-
-  private joined(
-    type: Join["type"],
-    left: FromItem,
-    right: FromItem,
-    using: readonly string[] = [],
-    on?: Expression,
-  ): FromItem {
-    const isPlain = type === "INNER" && using.length === 0 && !on;
-    if (right.kind === "generated" && !right.left && isPlain) return { ...right, left };
-    return { kind: "join", type, left, right, using, on };
+    while (this.accept("lateral", "view")) left = this.lateralView(left);
+    return left;
   }
 
   private source(): FromItem {

@@ -21,7 +21,7 @@ const LEAVES: Record<string, string[]> = {
   compares: lines("=  ==  <>  !=  <  <=  >  >=  <=>  IS DISTINCT FROM  IS NOT DISTINCT FROM"),
   unit: lines("SECOND  MINUTE  HOUR  DAY  WEEK"),
   span: lines(`INTERVAL 2 HOURS  INTERVAL 90 MINUTES  INTERVAL 1 DAY  INTERVAL '3' DAY
-    INTERVAL -1 WEEK  INTERVAL '45 seconds'  INTERVAL 1 DAY 2 HOURS  INTERVAL 5 MINUTES * tiny`),
+    INTERVAL -1 WEEK  INTERVAL '45 seconds'  INTERVAL 1 DAY -2 HOURS  INTERVAL 5 MINUTES * tiny`),
   longUnit: lines("MONTH  QUARTER  YEAR"),
   part: lines("YEAR  QUARTER  MONTH  WEEK  DAY  DOW  DOY  HOUR  MINUTE"),
   zone: lines("'UTC'  'Europe/Berlin'  'America/New_York'  'Asia/Kolkata'"),
@@ -60,7 +60,8 @@ export const FORMS: Record<string, string[]> = {
     weekofyear(«moment»)  extract(«part» FROM «moment»)  date_part('«part»', «moment»)
     datepart('year', «date»)  element_at(«array», -1)  try_element_at(«array», «int»)
     cardinality(«map»)  array_size(«words»)  size(«map»)  array_min(«array»)  array_max(«array»)
-    «map»[«text»]  element_at(«map», 'a')  labels.b  named_struct('n', «int»).n  home['floor']  ascii(«text»)`),
+    «map»[«text»]  element_at(«map», 'a')  labels.b  named_struct('n', «int»).n  home['floor']  ascii(«text»)
+    int(«date» - day)  extract(DAY FROM «moment» - «moment»)`),
   number: lines(`(«number» + «number»)  («number» - «number»)  («number» * «number»)
     («number» / «number»)  («exact» / «exact»)  («exact» * «exact» / «exact»)  («exact» % «exact»)
     («number» % «number»)  («int» div «int»)  (big div «int»)  (- «number»)

@@ -79,6 +79,9 @@ export const QUERIES = lines(`
   SELECT id, coalesce(qty NOT IN (SELECT tiny FROM other), false) AS v, (qty IN (SELECT tiny FROM other)) IS TRUE AS w FROM tame
   SELECT id, if(NOT (flag AND qty IN (SELECT tiny FROM other)), 1, 0) AS v FROM tame
   SELECT id FROM tame WHERE (qty IN (SELECT tiny FROM other WHERE tiny > 0)) IS NOT FALSE
+  SELECT id, CASE WHEN id < 0 THEN cast('x' AS int) WHEN id > 99 THEN 1 div 0 ELSE id END AS v FROM other
+  SELECT string(DATE '0001-01-01' - id * 200) AS v, TIMESTAMP '9999-12-31 23:00:00' + INTERVAL 1 HOUR * id AS w FROM other
+  SELECT '007' AS v UNION ALL SELECT 2 UNION ALL SELECT 3.5
   SELECT home.* FROM «table»
   SELECT id, explode(items) AS v FROM «table»
   SELECT id, explode_outer(labels) AS (k, v) FROM «table»
@@ -130,6 +133,7 @@ export const IMPOSSIBLE = lines(`
   clock < TIMESTAMP_NTZ '2024-03-01 10:61:00'
   moment < now() - INTERVAL 1 QUARTER
   moment < now() - INTERVAL 1 MONTH 1 DAY
+  if(flag, TIMESTAMP '2024-03-01 25:00:00', NULL) IS NULL
   qty = 'x'
   qty = '1.5'
   tiny = 128Y
