@@ -23,7 +23,7 @@ async function execute(
 ): Promise<number> {
   const source = await read(kind, sources);
   const findings = source.findings.map(withSyntaxNote);
-  const notes = [...source.notes];
+  const notes = source.notes.map(printable);
   // Tokens would have to be added to each environment's file, and those are the user's.
   const usesTokens = entriesIn(join(project, "substitutions")).length === 0;
   const files = projectFiles({ ...source, findings }, usesTokens);

@@ -374,6 +374,7 @@ Deno.test("the summary, --strict, and a project that has files already", async (
   equal(first.code, 1);
   match(first.out, /^models\/schema.yml:\d+:\d+: skipped is_even_orders_id: There is no rule/m);
   match(first.out, /check dbt_utils_expression_is_true\w+: Its SQL does not parse as Spark's/);
+  match(first.out, /No file defines 1 model, such as orders/);
   match(first.out, /3 tests · 2 imported · 1 skipped · 0 disabled/);
   succeeded(await project.task("validate", "--include-tests", "--env", "prod"));
 

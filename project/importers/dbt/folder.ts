@@ -1,5 +1,6 @@
 // Reads a dbt project from its files, without dbt.
 import { join } from "node:path";
+import { plural } from "../../../dsl/source/diagnostic.ts";
 import { childOf, Problems } from "../../../dsl/source/located.ts";
 import { entriesIn, exists, readDocument } from "../../files.ts";
 import { attempt, DEFAULT_CATALOG } from "../findings.ts";
@@ -38,9 +39,11 @@ export function readFolder(root: string, project: Package): DbtProject {
 
   const problems = new Problems();
   const relations = new Map<string, Relation>();
+  const undefinedModels = new Set<string>();
   const tests = [...packages, project].flatMap((from) => {
     const jinja = new Jinja(surroundings, from.name);
-    return testsIn({ from, jinja, target: surroundings.target, problems, relations }, surroundings);
+    const { target } = surroundings;
+    return testsIn({ from, jinja, target, problems, relations, undefinedModels }, surroundings);
   });
   problems.settle();
 
@@ -55,6 +58,14 @@ export function readFolder(root: string, project: Package): DbtProject {
       `The project defines ${
         naming.join(", ")
       }. Check the tables' names, or run dbt parse and import again.`,
+    );
+  }
+  if (undefinedModels.size > 0) {
+    notes.push(
+      `No file defines ${plural(undefinedModels.size, "model")}, such as ${
+        [...undefinedModels][0]
+      }. ` +
+        "dbt would ignore their tests, which are imported all the same.",
     );
   }
   return { ...surroundings, name: project.name, adapter, macros, relations, tests, notes };

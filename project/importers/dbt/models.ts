@@ -21,6 +21,8 @@ export interface Reading {
   readonly target: Surroundings["target"];
   readonly problems: Problems;
   readonly relations: Map<string, Relation>;
+  /** The models that YAML describes and no file defines. */
+  readonly undefinedModels: Set<string>;
 }
 
 const SECTIONS = { models: /\.(sql|py)$/, seeds: /\.csv$/, snapshots: /\.sql$/ };
@@ -40,6 +42,7 @@ export function readModels(
     const definitions = definitionsIn(from, section, extension);
     const define = (name: string, label: string, stem: string, ...configs: unknown[]): Relation => {
       const { file, code = "" } = definitions.get(stem) ?? definitions.get(name) ?? {};
+      if (!file && section !== "snapshots") reading.undefinedModels.add(label);
       const path = [...file?.folders ?? [], name];
       return relationOf(label, from.config([section], path, ...configs, configIn(code)), reading);
     };
