@@ -5,6 +5,7 @@ import { argument, compare, unify } from "./coercion.ts";
 import { expression } from "./expression.ts";
 import { elementType, isMap, mapPart } from "./functions/collections.ts";
 import { condition, needsGuard, partsIfTrue } from "./functions/logic.ts";
+import { fitted } from "./functions/signature.ts";
 import type {
   Alias,
   FromItem,
@@ -14,7 +15,6 @@ import type {
   QueryBody,
   QueryTree,
 } from "./parser/tree.ts";
-import { fitted } from "./functions/signature.ts";
 import { refuse } from "./refusal.ts";
 import { type Attribute, dottedName, resolve, sameName } from "./scope.ts";
 import { nestsSelect, sqlList, typed, type TypedSql } from "./value.ts";

@@ -173,6 +173,7 @@ Deno.test("a syntax problem is found at its place, and only where Spark finds on
     "cast(a AS ‸float64) > 0": /one of Spark's types/,
     "a > 0 ‸LIMIT 0": /Unexpected "LIMIT"/,
     "SELECT a, ‸FROM t": /Expected a value/,
+    "SELECT a FROM t ‸WHERE (active) ORDER BY a": /table alias.*Drop the brackets/,
     "SELECT a FROM t GROUP ‸a": /Expected "BY"/,
   };
   const kindOf = (sql) => /^(SELECT|FROM|WITH)/.test(sql) ? "query" : "condition";
@@ -188,6 +189,7 @@ Deno.test("a syntax problem is found at its place, and only where Spark finds on
     "name COLLATE UTF8_LCASE = 'a' AND flags & 1 << 2 >> 1 = 0",
     "FROM t |> WHERE a > 0 |> SELECT a",
     "SELECT a FROM t |> WHERE a > 0",
+    "SELECT a FROM t WHERE (active) AND a IN (SELECT a FROM u x WHERE (active))",
     "SELECT * FROM t PIVOT (sum(a) FOR b IN (1, 2))",
     "SELECT * FROM t VERSION AS OF 3",
     "SELECT * FROM STREAM read_files('x')",

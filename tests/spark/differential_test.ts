@@ -36,12 +36,6 @@ Deno.test(`the engines agree on random tables, tests and expressions (seed ${SEE
   const covered: string[] = [];
   function judge({ answered, refused, wrong }: Comparison, share: number) {
     covered.push(...answered);
-    Deno.writeTextFileSync(
-      "/tmp/eng_diff.log",
-      refused.map((r) => `R ${r}\n`).join("") +
-        wrong.map((w) => `W ${JSON.stringify(w)}\n`).join(""),
-      { append: true },
-    );
     deepEqual(wrong, []);
     ok(answered.length >= share * (answered.length + refused.length), refused.join("\n"));
   }

@@ -2,7 +2,7 @@ import { quoted } from "../../../dsl/source/diagnostic.ts";
 import { codeOf, type Lexeme } from "../../../dsl/sql/lexer.ts";
 import { refuse } from "../refusal.ts";
 
-/** SQL that Spark cannot parse either. */
+/** SQL that Spark cannot parse, or reads otherwise than it is meant. */
 export class SqlSyntaxError extends Error {
   constructor(message: string, readonly offset: number) {
     super(message);
@@ -129,10 +129,13 @@ export class Cursor {
   protected fail(expected?: string): never {
     const unread = [0, -1, 1].map((ahead) => this.peek(ahead)).find((word) => UNREAD.has(word));
     if (unread) refuse(`this use of ${unread.toUpperCase()}`);
-    const { text, start = this.sql.trimEnd().length } = this.lexemes[this.at] ?? {};
+    const text = this.lexemes[this.at]?.text;
     const found = text === undefined ? "the SQL ends" : `found ${quoted(text)}`;
-    const message = expected ? `Expected ${expected}, but ${found}` : `Unexpected ${quoted(text)}`;
-    throw new SqlSyntaxError(message, start);
+    this.reject(expected ? `Expected ${expected}, but ${found}` : `Unexpected ${quoted(text)}`);
+  }
+
+  protected reject(message: string): never {
+    throw new SqlSyntaxError(message, this.lexemes[this.at]?.start ?? this.sql.trimEnd().length);
   }
 }
 

@@ -43,6 +43,13 @@ export function parseType(sql: string): SqlType {
 
 const AFTER_QUERY = wordSet("union except minus intersect order limit offset");
 
+const MAY_BE_ALIAS = wordSet("where having qualify");
+const AFTER_CONDITION = new Set([
+  ...AFTER_QUERY,
+  ...wordSet(") ; group having window qualify"),
+  "",
+]);
+
 const JOINS: readonly [string, Join["type"]][] = [
   [",", "INNER"],
   ["join", "INNER"],
@@ -214,6 +221,14 @@ class QueryParser extends ExpressionParser {
   }
 
   private alias(): Alias | undefined {
+    const isBracketedName = this.peek(1) === "(" && this.isName(2) && this.peek(3) === ")";
+    if (isBracketedName && MAY_BE_ALIAS.has(this.peek()) && AFTER_CONDITION.has(this.peek(4))) {
+      this.reject(
+        `Spark takes ${this.peek().toUpperCase()} (${
+          this.peek(2)
+        }) for a table alias with a list of columns. Drop the brackets`,
+      );
+    }
     if (!this.accept("as") && !this.startsAlias()) return undefined;
     return {
       name: this.peek() === "(" ? "" : this.name(),
