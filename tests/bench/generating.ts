@@ -48,7 +48,9 @@ export async function validate() {
 
 export async function mixed() {
   using project = new Project(mixedProject(sized(2800)));
-  const [theirs, mine] = await measure([await lhp(project), plumbline(project)]);
+  const [theirs, mine] = await measure([await lhp(project), plumbline(project)], {
+    slowSeconds: 4,
+  });
   heading("LHP", "Plumbline", "Faster by", "Plumbline's memory");
   row(time(theirs), time(mine), ratio(theirs, mine), memory(mine));
 }

@@ -127,7 +127,10 @@ export async function growth() {
     using one = new Project(filesOf(size));
     using ten = new Project(filesOf(size * 10));
     const sides = [await sideOf(one, size), await sideOf(ten, size * 10)];
-    await measure(sides).then((runs) => print(name, size, unit, runs), reportFailure);
+    await measure(sides, { slowSeconds: 4 }).then(
+      (runs) => print(name, size, unit, runs),
+      reportFailure,
+    );
   }
   const tests = sized(100);
   print("`run --watch`, a save", tests, "tests", [

@@ -28,11 +28,11 @@ export async function once({ argv, cwd = REPOSITORY, env, code = 0, before, veri
   return { seconds, megabytes: Number(scratch.read("kb")) / 1024, out, err };
 }
 
-/** Each side's median run. They take turns after a warm-up, for fewer rounds if they are slow. */
-export async function measure(sides) {
+/** Each side's median of five or three rounds after a warm-up; of one, past `slowSeconds`. */
+export async function measure(sides, { slowSeconds = 30 } = {}) {
   const round = () => Array.fromAsync(sides, once);
   const warmUp = (await round()).reduce((sum, { seconds }) => sum + seconds, 0);
-  const count = IS_SMALL || warmUp > 30 ? 1 : warmUp > 2 ? 3 : 5;
+  const count = IS_SMALL || warmUp > slowSeconds ? 1 : warmUp > 2 ? 3 : 5;
   const rounds = await Array.fromAsync({ length: count }, round);
   return sides.map((_, side) => median(rounds.map((each) => each[side])));
 }

@@ -7,7 +7,7 @@ import local_spark
 from stand_in import Pipeline
 
 # A side that takes longer runs only once.
-SLOW_SECONDS = 60
+SLOW_SECONDS = 25
 
 
 def main(request):
