@@ -94,6 +94,7 @@ const RULES = [
   ["amount", sql("SELECT max({property}) FROM {object};", { mustBe: 10 }), "pass"],
   ["amount", sql("SELECT sum(${column}) FROM ${table}", { mustBeLessThan: 32.5 }), "fail"],
   ["", sql("SELECT max(id) FROM {model} WHERE id > 9", { mustBeLessThan: 5 }), "fail"],
+  ["", sql(`SELECT count(*) FROM {object} WHERE lower("status") = 'open'`, { mustBe: 3 }), "pass"],
   ["", sql("WITH t AS (SELECT * FROM {object}) SELECT count(*) FROM t", { mustBe: 8 }), "pass"],
   ["loaded", { sla: { property: "freshness", value: 6, unit: "h" } }, "pass"],
   ["loaded", { sla: { property: "freshness", value: 240, unit: "m" } }, "fail"],
@@ -107,7 +108,7 @@ export function odcsCases() {
     data[`data/${name}.csv`] = CSV;
     verdicts[name] = verdict;
     if (sla) slaProperties.push({ ...sla, element: `${name}.${columns}` });
-    const properties = (columns || "id line").split(" ")
+    const properties = (columns || "id line status").split(" ")
       .map((name) => ({ name, logicalType: TYPES[name], ...columns && fields }));
     const own = JSON.parse(JSON.stringify(columns ? {} : fields).replaceAll("self.", `${name}.`));
     return { name, properties, ...own };

@@ -4,7 +4,7 @@ import { backQuoted, sparkName } from "../../../dsl/sql/names.ts";
 import { sqlString } from "../../../dsl/sql/text.ts";
 import { identifier, isColumn, skip } from "../findings.ts";
 import { type Bounds, type Listed, Rows } from "../rows.ts";
-import type { Dialect } from "./dialect.ts";
+import type { Dialect } from "../dialect.ts";
 import { type Jinja, printed } from "./jinja.ts";
 import type { Fields } from "./project.ts";
 

@@ -5,7 +5,7 @@ import { type Entry, fullName, given, LeftOut, skip, type Translation } from "..
 import { ago, query, Rows } from "../rows.ts";
 import { Call } from "./call.ts";
 import { CORE_RULES, UTILS_RULES } from "./core_rules.ts";
-import { Dialect } from "./dialect.ts";
+import { Dialect } from "../dialect.ts";
 import { EXPECTATIONS_RULES } from "./expectations_rules.ts";
 import { Jinja } from "./jinja.ts";
 import {

@@ -3,6 +3,7 @@ import { DefinitionError, quoted } from "../../../dsl/source/diagnostic.ts";
 import { isEmpty, isMapping, type Located, type Problems } from "../../../dsl/source/located.ts";
 import { nameParts } from "../../../dsl/sql/names.ts";
 import { readDocuments } from "../../files.ts";
+import { Dialect } from "../dialect.ts";
 import { DEFAULT_CATALOG, identifier, type Schema, type Table } from "../findings.ts";
 
 export interface Contract {
@@ -11,6 +12,7 @@ export interface Contract {
   readonly isVersion30: boolean;
   /** Whether its physical types may be Spark's, which they are not if only others serve it. */
   readonly isForSpark: boolean;
+  readonly dialect: Dialect;
   readonly objects: readonly SchemaObject[];
 }
 
@@ -89,6 +91,7 @@ function contractOf(at: Located, problems: Problems): Contract {
     at,
     home,
     objects,
+    dialect: new Dialect(textAt(server, "type")),
     isVersion30: /^v?3\.0/.test(textAt(at, "apiVersion")!),
     isForSpark: databricks !== undefined ||
       servers.every((each) => FILE_SERVERS.includes(textAt(each, "type") ?? "")),

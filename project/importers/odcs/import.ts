@@ -23,6 +23,8 @@ import {
   targetOf,
 } from "./references.ts";
 
+const IN_ARRAY = "Rules on the elements of an array have no equivalent.";
+
 export function importOdcs(files: readonly string[]): Import {
   const problems = new Problems();
   const contracts = [...new Set(files)]
@@ -57,7 +59,9 @@ function objectFindings(
       ...property ? propertyClauses(property, rows, contract) : keyClause(object, rows),
       ...problems.itemsOf(at.at("relationships"))
         .map((each) => relationshipClause(each, object, property, find)),
-      ...problems.itemsOf(at.at("quality")).map((each) => qualityClause(each, object, property)),
+      ...problems.itemsOf(at.at("quality")).map((each) =>
+        qualityClause(each, object, property, contract.dialect)
+      ),
     ];
   };
   return [...object.properties, undefined].flatMap((property) =>
@@ -67,7 +71,7 @@ function objectFindings(
 
 function keyClause({ properties }: SchemaObject, rows: Rows): Clause[] {
   const position = ({ at }: Property): number => Number(textAt(at, "primaryKeyPosition") ?? 0);
-  const parts = properties.filter(({ at, isInArray }) => isOn(at, "primaryKey") && !isInArray)
+  const parts = properties.filter(({ at }) => isOn(at, "primaryKey"))
     .sort((a, b) => position(a) - position(b));
   if (parts.length === 0) return [];
   const key = parts.map(({ column }) => column);
@@ -75,8 +79,10 @@ function keyClause({ properties }: SchemaObject, rows: Rows): Clause[] {
     at: parts[0].at.at("primaryKey"),
     word: "key",
     key,
-    entries:
-      () => [rows.unique(key, "left out"), rows.test("completeness", { required_columns: key })],
+    entries: () =>
+      parts.some(({ isInArray }) => isInArray)
+        ? skip(IN_ARRAY)
+        : [rows.unique(key, "left out"), rows.test("completeness", { required_columns: key })],
   }];
 }
 
@@ -103,7 +109,7 @@ function findingFor(clause: Clause, table?: Table, property?: Property): Finding
     word ? nameOf(word) : []
   ).join("_");
   return findingOf({ name, place: formatPlace(clause.at.places()[0]), table }, () => {
-    if (property?.isInArray) skip("Rules on the elements of an array have no equivalent.");
+    if (property?.isInArray) skip(IN_ARRAY);
     const entries = [clause.entries()].flat().map((entry) => ({ name, ...entry }));
     return { entries, key: clause.key, reason: clause.reason };
   });

@@ -1,6 +1,7 @@
 // A contract's `quality` rules: each compares one number with a limit.
 import type { Located } from "../../../dsl/source/located.ts";
 import { parenthesized } from "../../../dsl/sql/text.ts";
+import type { Dialect } from "../dialect.ts";
 import { type Entry, fullName, given, identifier, skip } from "../findings.ts";
 import { javaPattern } from "../patterns.ts";
 import { type Bounds, matching, query, Rows } from "../rows.ts";
@@ -25,7 +26,12 @@ interface Comparison {
   readonly numbers: readonly string[];
 }
 
-export function qualityClause(at: Located, object: SchemaObject, property?: Property): Clause {
+export function qualityClause(
+  at: Located,
+  object: SchemaObject,
+  property: Property | undefined,
+  dialect: Dialect,
+): Clause {
   const metric = textAt(at, "metric") ?? textAt(at, "rule");
   const type = textAt(at, "type") ?? (metric ? "library" : textAt(at, "query") ? "sql" : "text");
   const isRange = ["mustBeBetween", "mustNotBeBetween"].some((key) => textAt(at, key));
@@ -40,7 +46,7 @@ export function qualityClause(at: Located, object: SchemaObject, property?: Prop
         skip(`It is written for ${textAt(at, "engine") ?? "another engine"}.`);
       }
       const entry = type === "sql"
-        ? compared(sqlOf(at, object, property), comparisonsOf(at))
+        ? compared(dialect.sql(sqlOf(at, object, property)), comparisonsOf(at))
         : metricOf(metric, at, object, property);
       const on_violation = WARNINGS.test(textAt(at, "severity")?.trim() ?? "") ? "warn" : undefined;
       const description = textAt(at, "description")?.trim();

@@ -1,8 +1,8 @@
 // The spellings of other warehouses that Spark would refuse or, worse, read as something else.
-import { replaceLexemes } from "../../../dsl/sql/lexer.ts";
-import { backQuoted } from "../../../dsl/sql/names.ts";
-import { sqlString } from "../../../dsl/sql/text.ts";
-import { skip } from "../findings.ts";
+import { replaceLexemes } from "../../dsl/sql/lexer.ts";
+import { backQuoted } from "../../dsl/sql/names.ts";
+import { sqlString } from "../../dsl/sql/text.ts";
+import { skip } from "./findings.ts";
 
 const SPARK = ["databricks", "spark", "glue", "fabricspark"];
 const DOUBLE_QUOTES_ARE_TEXT = [...SPARK, "bigquery", "mysql"];
@@ -41,7 +41,7 @@ export class Dialect {
       if (!lexeme.startsWith('"')) return lexeme;
       if (this.adapter) return backQuoted(inside.replaceAll('""', '"'));
       return skip(
-        "Its double quotes are a name or text, by the warehouse. Run dbt parse, and import again.",
+        "Its double quotes may be a name or text, and no manifest, profile or server names the warehouse.",
       );
     });
   }
