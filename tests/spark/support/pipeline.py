@@ -36,7 +36,12 @@ def update(spark, id, folder, ansi=True, format="parquet", shown=()):
     datasets = {}
     for name, outcome in pipeline.update(id, format).items():
         dataset = pipeline.datasets[name]
-        datasets[name] = asdict(outcome) | {"actions": dataset.actions, "options": dataset.options}
+        datasets[name] = asdict(outcome) | {
+            "actions": dataset.actions,
+            "options": dataset.options,
+        }
         if name in shown:
-            datasets[name]["content"] = [row.asDict() for row in dataset.query().collect()]
+            datasets[name]["content"] = [
+                row.asDict() for row in dataset.query().collect()
+            ]
     return datasets
