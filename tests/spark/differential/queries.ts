@@ -147,7 +147,10 @@ export const IMPOSSIBLE = lines(`
   name RLIKE '(a'
 `).map((condition) => `SELECT count_if(${condition}) AS v FROM blank`);
 
-/** Queries that keep the columns `id`, `n` and `s`, each of any other: `$` stands for that. */
+/**
+ * Queries that keep the columns `id`, `n` and `s`, each of any other: `$` stands for that. None has
+ * a correlated scalar subquery: beside one, Spark 4.1 can lose the ORDER BY of a LIMIT in FROM.
+ */
 const STEPS = lines(`
   SELECT id, n, s FROM $ a WHERE n > 2 OR s LIKE «like»
   SELECT DISTINCT id % 5 AS id, n, 'k' AS s FROM $ a
@@ -161,7 +164,6 @@ const STEPS = lines(`
   SELECT id, coalesce(a.n, b.n) AS n, b.s FROM $ a FULL JOIN $ b USING (id)
   SELECT * FROM $ a WHERE n NOT IN (SELECT n FROM $ b WHERE n > 2)
   SELECT * FROM $ a WHERE NOT EXISTS (SELECT 1 FROM $ b WHERE b.n = a.id)
-  SELECT id, (SELECT max(n) FROM $ b WHERE b.s = a.s) AS n, s FROM $ a
   SELECT * FROM $ a UNION ALL SELECT * FROM $ b
   SELECT * FROM $ a EXCEPT SELECT * FROM $ b WHERE id > 3
   WITH t AS $ SELECT * FROM t INTERSECT ALL SELECT id, abs(n), s FROM t
