@@ -1,5 +1,5 @@
 // Reads a project's files. Paths are relative to its root, with forward slashes.
-import { isAbsolute, join } from "node:path";
+import { isAbsolute, join, resolve } from "node:path";
 import { DefinitionError } from "../dsl/source/diagnostic.ts";
 import type { Located } from "../dsl/source/located.ts";
 import { type Keeping, readYaml } from "../dsl/source/yaml.ts";
@@ -11,6 +11,11 @@ export const YAML_FILE = /\.ya?ml$/i;
 
 /** What macOS and Emacs leave beside a file, under its extension. */
 const DEBRIS = /^\.[_#]/;
+
+/** On a relative path alone, `resolve` loads `node:process`, which takes a tenth of a small run. */
+export function absolute(path: string): string {
+  return isAbsolute(path) ? resolve(path) : resolve(Deno.cwd(), path);
+}
 
 /** Gives nothing where `look` finds no such file. */
 export function ifFound<T>(look: () => T): T | undefined {

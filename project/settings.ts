@@ -1,8 +1,8 @@
 // Finds a project, and reads its `lhp.yaml`.
-import { dirname, join, resolve } from "node:path";
+import { dirname, join } from "node:path";
 import { DefinitionError, nearMiss, unknown } from "../dsl/source/diagnostic.ts";
 import type { Located, Problems } from "../dsl/source/located.ts";
-import { entriesIn, exists, readDocument, yamlNamed } from "./files.ts";
+import { absolute, entriesIn, exists, readDocument, yamlNamed } from "./files.ts";
 
 /** The other keys are LHP's own. */
 const KEYS = [
@@ -19,8 +19,8 @@ export type Settings = Partial<Record<typeof KEYS[number], Located>>;
 /** The named folder, or the nearest one upward that has `lhp.yaml` or `pipelines/`. */
 export function findProject(named?: string): string {
   if (named !== undefined) {
-    if (exists(named)) return resolve(named);
-    throw new DefinitionError(`The project folder ${resolve(named)} does not exist.`);
+    if (exists(named)) return absolute(named);
+    throw new DefinitionError(`The project folder ${absolute(named)} does not exist.`);
   }
   for (let folder = Deno.cwd();; folder = dirname(folder)) {
     if (["lhp.yaml", "pipelines"].some((name) => exists(join(folder, name)))) return folder;

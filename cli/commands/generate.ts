@@ -1,8 +1,9 @@
-import { join, relative, resolve } from "node:path";
+import { join, relative } from "node:path";
 import { outputPath } from "../../dsl/resolve/collisions.ts";
 import { plural } from "../../dsl/source/diagnostic.ts";
 import { bundleFiles } from "../../generators/bundle.ts";
 import { flowgroupFile, type GeneratedFile } from "../../generators/lakeflow/flowgroup_file.ts";
+import { absolute } from "../../project/files.ts";
 import type { Project } from "../../project/load.ts";
 import { command, type Given } from "../arguments.ts";
 import { type Change, compare, synchronize } from "../output_folder.ts";
@@ -25,7 +26,7 @@ async function execute(options: Given<typeof OPTIONS>): Promise<number> {
   const env = options.env ?? DEFAULT_ENV;
   const { root, flowgroups } = project;
   const files = await filesOf(project, env);
-  const folder = resolve(options.output ?? join(root, "generated", env));
+  const folder = absolute(options.output ?? join(root, "generated", env));
   const shown = relative(Deno.cwd(), folder).replace(/^\.\..*/s, () => folder) || ".";
   const heldBack = flowgroups.filter(({ heldBack }) => heldBack > 0).map(outputPath);
   const output = { root, folder, files, heldBack, pipelines: options.pipeline };
