@@ -1,9 +1,10 @@
 // The query for an aggregate's measures, with a row for each group.
 import type { Aggregate, Query, Side } from "./check.ts";
+import { asPrinted } from "./comparisons.ts";
 import { clausesOf, type Operand, outputsOf, type Rows, selected } from "./rows.ts";
 import { sideBySide } from "./side_by_side.ts";
 
-export function measuresQuery(aggregate: Aggregate, isDistributed: boolean): Query {
+export function measuresQuery(aggregate: Aggregate): Query {
   const { sides: [side, other], keys = [], conditions, repeats, needsRow } = aggregate;
   const measures = Object.keys({ ...side.measures, ...other?.measures });
   const outputs = outputsOf(keys, new Set(["is_violation", ...measures]));
@@ -11,9 +12,7 @@ export function measuresQuery(aggregate: Aggregate, isDistributed: boolean): Que
     const values = [...outputs.keys()].map((key) => rows.column(key).sql);
     const items = Object.entries(measures).map(([name, sql]) => `${sql} AS ${name}`);
     const kept = repeats?.skipsNulls ? values.map((value) => `${value} IS NOT NULL`) : [];
-    if (repeats && isDistributed && keys.length === 1) {
-      kept.push(mayRepeat(rows, rows.column(keys[0])));
-    }
+    if (repeats && keys.length === 1) kept.push(...mayRepeat(rows, rows.column(keys[0])));
     const lines = [
       `SELECT ${[...selected(rows, outputs), ...items].join(", ")}`,
       clausesOf(rows, ...kept),
@@ -36,20 +35,20 @@ export function measuresQuery(aggregate: Aggregate, isDistributed: boolean): Que
 }
 
 /**
- * True of every row whose key repeats, and of few others. Grouping all keys would shuffle a row for
- * each. This sets a bit for each key in a block of 64, so consecutive integers shuffle 64 times less,
- * and text shuffles only its hash. At most a million blocks are broadcast.
+ * True of every row whose key repeats. Grouping all keys would shuffle a row for each, so an integer
+ * first sets one bit in its block of 60, and consecutive ones shuffle 60 times less. At most a million
+ * blocks are broadcast.
  */
-function mayRepeat(rows: Rows, { sql, type }: Operand): string {
-  const number = type?.endsWith("int")
-    ? `coalesce(${sql}, 0)`
-    : `coalesce(if(typeof(${sql}) = 'string', xxhash64(${sql}), try_cast(string(${sql}) AS BIGINT)), 0)`;
-  return `-- Only blocks of keys that hold fewer values than rows need to be grouped
-  typeof(${sql}) NOT RLIKE 'int$|^string$' OR ${number} div 64 % 1000000 IN (
+function mayRepeat(rows: Rows, { sql, type }: Operand): string[] {
+  if (type !== undefined && !type.endsWith("int")) return [];
+  const number = `coalesce(${type ? sql : asPrinted(sql, "BIGINT")}, 0)`;
+  const otherTypes = type ? "" : `typeof(${sql}) NOT LIKE '%int' OR `;
+  return [`-- Only a block of integers with more rows than values can hold a repeat
+  ${otherTypes}${number} div 60 % 1000000 IN (
     SELECT /*+ BROADCAST(blocks) */ * FROM (
-      SELECT DISTINCT n div 64 % 1000000
+      SELECT DISTINCT n div 60 % 1000000 AS block
       FROM (SELECT ${number} AS n ${clausesOf(rows)}) AS numbers
-      GROUP BY n div 64
-      HAVING count(*) > bit_count(bit_or(shiftleft(1L, int(pmod(n, 64)))))
-    ) AS blocks)`;
+      GROUP BY n div 60
+      HAVING count(*) > bit_count(bit_or(shiftleft(1L, int(pmod(n, 60)))))
+    ) AS blocks)`];
 }

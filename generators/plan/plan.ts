@@ -12,7 +12,7 @@ import { violationsQuery } from "./violations.ts";
 /** With `hasReporting`, the tests that have a `test_id` give evidence when they pass. */
 export function planFlowgroup(flowgroup: Flowgroup, { hasReporting = false } = {}): Dataset[] {
   const shapes = shapesOf(flowgroup.tables);
-  const scan = (test: DataTest): Scan => scanOf(test, shapes, true);
+  const scan = (test: DataTest): Scan => scanOf(test, shapes);
   const isReported = (test: DataTest): boolean => hasReporting && test.test_id !== undefined;
   const { shared, own } = groupTests(flowgroup);
   return [

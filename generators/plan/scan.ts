@@ -23,11 +23,10 @@ export interface Scan {
   readonly verdicts: readonly Verdict[];
 }
 
-/** `isDistributed` asks for SQL that suits Spark's shuffles. It finds the same violations. */
-export function scanOf(test: DataTest, shapes: Shapes, isDistributed = false): Scan {
+export function scanOf(test: DataTest, shapes: Shapes): Scan {
   const check = CHECKS[test.test_type](test as never, shapes);
   const query = check.kind === "aggregate"
-    ? measuresQuery(check, isDistributed)
+    ? measuresQuery(check)
     : check.kind === "query"
     ? check
     : undefined;

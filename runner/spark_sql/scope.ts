@@ -62,7 +62,8 @@ export function resolve(path: readonly string[], scope: Scope): TypedSql {
       return path.slice(at + 1).reduce<TypedSql>(fieldOf, { sql, type });
     }
   }
-  throw missing("column", path, scope.flat());
+  const ofTable = path.length > 1 ? columnsUnder(path.slice(0, 1), scope.flat()) : [];
+  throw missing("column", path, ofTable.length > 0 ? ofTable : scope.flat());
 }
 
 export function fieldOf(struct: TypedSql, name: string): TypedSql {

@@ -104,6 +104,10 @@ function collecting(finish: (list: string) => string): Summary {
 
 export const AGGREGATES: ReadonlyMap<string, Summary> = byName({
   count: over(["any", "any*"], count),
+  bit_or: over(["any"], (apply, value) => {
+    if (!isIntegral(value.type)) refuseTypes("bit_or", [value]);
+    return typed(apply("bit_or", value.sql), value.type);
+  }),
   // DuckDB's own gives NULL for no rows.
   count_if: over(
     ["boolean"],

@@ -28,6 +28,12 @@ function positiveRemainder(...operands: TypedSql[]): TypedSql {
   );
 }
 
+/** The bits of a narrower integer depend on how Spark widens it. */
+function wide(name: string, value: TypedSql): string {
+  if (value.type !== "bigint") refuseTypes(name, [value]);
+  return value.sql;
+}
+
 export const NUMBERS: Record<string, ScalarFunction> = {
   "+": operation("+"),
   "-": operation("-"),
@@ -36,6 +42,12 @@ export const NUMBERS: Record<string, ScalarFunction> = {
   "%, mod": operation("%"),
   div: operation("div"),
   pmod: takes(["any", "any"], positiveRemainder),
+  // Where Spark drops the bits that overflow, DuckDB stops the query.
+  shiftleft: lazily(
+    ["any", "int"],
+    (value, places) => typed(`(${wide("shiftleft", value)} << ${places.sql})`, "bigint"),
+  ),
+  bit_count: lazily(["any"], (value) => typed(`bit_count(${wide("bit_count", value)})`, "int")),
   try_divide: takes(["any", "any"], tryDivide),
   negative: lazily(["number"], ({ sql, type }) => typed(`-${sql}`, type)),
   positive: lazily(["number"], ({ sql, type }) => ({ sql, type })),
