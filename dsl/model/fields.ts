@@ -216,6 +216,17 @@ export const duration: Kind<string> = checkedText(
   (value) => asKeyword(asText(value)),
 );
 
+/** JavaScript finds brackets as Java does, except in a class within a class, a quote or a comment. */
+function hasUnpairedBracket(pattern: string): boolean {
+  if (/\\Q|\(\?[a-z]*x|\[[^\]]*\[|\[\^?\]/.test(pattern)) return false;
+  try {
+    new RegExp(pattern.replace(/\(\?[a-zA-Z-]+\)/g, "()"));
+    return false;
+  } catch (error) {
+    return /: (Unterminated|Unmatched)[^:]*$/.test(String(error));
+  }
+}
+
 /** Spaces count in a pattern, so one of spaces alone is not blank. */
 export const pattern: Kind<string> = holding(
   "literal",
@@ -223,6 +234,7 @@ export const pattern: Kind<string> = holding(
     asText,
     z.string({ error: "must be text. Quote a pattern that starts with [ or {" }).check(
       z.minLength(1),
+      z.refine((text) => !hasUnpairedBracket(text), "has a bracket without its partner"),
     ),
   ),
 );
@@ -265,6 +277,8 @@ export const typedColumns: Kind<Record<string, string | null>> = holding(
           ("type" in entry || !isColumnType(String(entry.name)));
         return isSpeltOut ? [[entry.name, entry.type ?? null]] : Object.entries(entry);
       });
+      // A repeated name would lose one of its types.
+      if (new Set(entries.map(([name]) => String(name))).size < entries.length) return entries;
       // zod passes over a key of this name.
       return Object.fromEntries(
         entries.map(([name, type]) => [name === "__proto__" ? "`__proto__`" : name, type]),
@@ -279,7 +293,7 @@ export const typedColumns: Kind<Record<string, string | null>> = holding(
             : `${quoted(type)} is no Spark type, such as bigint or decimal(12, 2)`
         ),
       ),
-      { error: "must list names, or map names to types" },
+      { error: "must list names or map them to types, each name once" },
     ).check(z.refine((columns) => Object.keys(columns).length > 0, "names no column")),
   ),
   { isList: true },

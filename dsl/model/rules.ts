@@ -89,7 +89,7 @@ export const boundsAscend: Rule<{ min_value?: string; max_value?: string }> = ru
   ["min_value", "max_value"],
   (test, refuse) => {
     const [min, max] = [test.min_value, test.max_value].map((text) => parseBound(text ?? ""));
-    if (!min && !max) refuse([], 'A range needs "min_value", "max_value" or both');
+    if (!min && !max) refuse([], 'This test needs "min_value", "max_value" or both');
     if (!min || !max) return;
     if (isNumeric(min) !== isNumeric(max)) {
       refuse(["max_value"], 'and "min_value" must both be numbers, or both be dates or timestamps');

@@ -32,12 +32,12 @@ export function sampleQuery({ check, query, rows, broken }: Scan, most: number):
   const violating = `SELECT * ${clausesOf(rows, broken)}${limit}`;
   if (check.kind !== "aggregate" || !check.repeats) return violating;
   const source = check.sides[0].rows;
-  const keys = [...query!.outputs!].map(([column, name]) => [source.column(column).sql, name]);
-  const holdsKey = keys.map(([value, name]) => `${value} <=> plumbline_repeated.${name}`).join(
-    " AND ",
-  );
-  const isRepeated =
-    `EXISTS (SELECT 1 FROM (${violating}) AS plumbline_repeated WHERE ${holdsKey})`;
-  const order = keys.map(([value]) => value).join(", ");
+  const keys = [...query!.outputs!.keys()].map((column) => source.column(column).sql);
+  // Under their own names, a key that is named like its table would shadow that.
+  const names = keys.map((_, index) => `plumbline_key_${index + 1}`);
+  const holdsKey = keys.map((key, index) => `${key} <=> ${names[index]}`).join(" AND ");
+  const repeated = `(${violating}) AS repeated(${names.join(", ")}, plumbline_count)`;
+  const isRepeated = `EXISTS (SELECT 1 FROM ${repeated} WHERE ${holdsKey})`;
+  const order = keys.join(", ");
   return `SELECT * ${clausesOf(source, isRepeated)}\nORDER BY ${order}${limit}`;
 }

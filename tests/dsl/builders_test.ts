@@ -99,7 +99,7 @@ Deno.test("onViolation sets the expectations that have no action", () => {
 Deno.test("the schema repeats the compiler's rules, and names the caller's line", () => {
   throws(
     () => modelOf([range({ source: "t", column: "x" })]),
-    /builders_test.ts:\d+:\d+: error: A range needs/,
+    /builders_test.ts:\d+:\d+: error: This test needs/,
   );
   throws(() => modelOf([range({ source: "t", column: "x", minValue: NaN })]), /must be a number/);
   throws(() => modelOf([uniqueness({ source: "t", colums: ["x"] })]), /Did you mean "columns"/);

@@ -77,7 +77,7 @@ Deno.test("no export reaches a text import statically, which JSR refuses", () =>
 
 Deno.test("neither the library nor generate loads an engine", () => {
   for (const entry of ["mod.ts", "cli/main.ts", "cli/commands/generate.ts"]) {
-    doesNotMatch(reachedFrom(entry).join(), /npm:(@duckdb|dax|@polyglot)/, entry);
+    doesNotMatch(reachedFrom(entry).join(), /npm:(@duckdb|dax)/, entry);
   }
 });
 

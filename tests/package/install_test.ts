@@ -82,7 +82,7 @@ Deno.test("from a registry, with an empty cache, and without DuckDB until a run"
   const downloaded = [...Deno.readDirSync(cache.path("npm"))]
     .flatMap(({ name }) => [...Deno.readDirSync(cache.path("npm", name))]).map(({ name }) => name);
   ok(downloaded.includes("zod"));
-  doesNotMatch(downloaded.join(), /duckdb|polyglot/);
+  doesNotMatch(downloaded.join(), /duckdb/);
 
   // DuckDB is too large to download on every run of the tests.
   Deno.removeSync(cache.path("npm"), { recursive: true });

@@ -7,7 +7,7 @@ import { TEST_TYPES } from "../../dsl/model/schema.ts";
 import { Project } from "../cli/in_process.ts";
 import { deepEqual, throws } from "../support/assert.ts";
 import { assertVerdicts, CASES, VALID_CASES } from "../support/cases.ts";
-import { group } from "../support/project.ts";
+import { group, unique } from "../support/project.ts";
 import { randomSuite } from "../support/random_suite.ts";
 
 /** The results of `run` on Parquet files of the tables' queries. */
@@ -55,4 +55,10 @@ Deno.test("random suites have the counts that plain code gives, declared or not"
   for (const fields of [{}, { tables: declared }]) {
     assertVerdicts(cases, await run(tables, group(actions, fields)));
   }
+});
+
+Deno.test("a repeated key's sample is its rows, also where it is named like its table", async () => {
+  const tables = [{ table: "sku", query: "VALUES ('b', 1), ('a', 2), ('b', 3) t(sku, n)" }];
+  const [{ sample }] = await run(tables, group([unique("key", { source: "sku", columns: "sku" })]));
+  deepEqual(sample.rows.toSorted(), [["b", "1"], ["b", "3"]]);
 });

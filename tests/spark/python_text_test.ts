@@ -57,6 +57,6 @@ Deno.test("arbitrary text in every field reaches Python and Spark unchanged", as
 Deno.test("ruff passes the generated example", async () => {
   using output = new Project();
   succeeded(await task(["generate", "--include-tests", "--output", output.root]));
-  equal(Object.keys(output.files("")).length, 2);
+  equal(Object.keys(output.files("")).filter((file) => file.endsWith(".py")).length, 3);
   await assertRuffClean(output.root);
 });

@@ -8,7 +8,7 @@ import type {
 import { hasSubquery, sqlString } from "../../../dsl/sql/text.ts";
 import { type Checks, type Condition, only, type RowRule } from "../check.ts";
 import { isListed, isOutside, sameValue } from "../comparisons.ts";
-import { type Operand, type Shapes, TableRows, userSql } from "../rows.ts";
+import { clausesOf, type Operand, type Shapes, TableRows, userSql } from "../rows.ts";
 
 export const rowRules = {
   completeness(test, shapes) {
@@ -108,13 +108,22 @@ function orphans(
   const parent = new TableRows({ source: table }, shapes);
   const alias = /^`?ref`?$/i.test(rows.qualifier) ? "parent" : "ref";
   const own = columns.map((name) => rows.column(name));
-  const matches = [
-    ...keys.map((name, index) => sameValue(own[index], "=", parent.column(name, alias))),
+  const theirs = keys.map((name) => parent.column(name, alias));
+  const names = keys.map((_, index) => `parent_key${index === 0 ? "" : `_${index + 1}`}`);
+  const candidates = clausesOf(
+    { from: `${parent.from} AS ${alias}` },
     ...filled.map((name) => `${parent.column(name, alias).sql} IS NOT NULL`),
-  ];
+  );
+  // The parent's own columns are hidden, since one that is named like the source would shadow it.
+  const items = theirs.map(({ sql }, index) => `${sql} AS ${names[index]}`).join(", ");
+  const matches = theirs.map(({ type }, index) =>
+    sameValue(own[index], "=", { sql: names[index], type })
+  );
   const broken = [
     ...test.allow_nulls ? own.map(({ sql }) => `${sql} IS NOT NULL`) : [],
-    `NOT EXISTS (\n  SELECT 1 FROM ${parent.from} AS ${alias}\n  WHERE ${matches.join(" AND ")})`,
+    `NOT EXISTS (
+  SELECT 1 FROM (SELECT ${items} ${candidates}) AS parents
+  WHERE ${matches.join(" AND ")})`,
   ].join(" AND ");
   return { kind: "rows", rows, columns, conditions: only(test, broken) };
 }
