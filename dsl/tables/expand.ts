@@ -9,6 +9,7 @@ import { isEmpty, type Located, mapStrings, type Problems } from "../source/loca
 import { nameKey } from "../sql/names.ts";
 import { Assembled, InUsersWords, type Parts } from "./assembled.ts";
 import { type DeclaredColumn, readDeclaration, type TableDeclaration } from "./declaration.ts";
+import { misfitOf } from "./fit.ts";
 import { derivedTarget, nameOf, prefixesOf, separateNames } from "./names.ts";
 import { DeclaredNames } from "./references.ts";
 import { type DeclaredRule, rulesOf, typesOf } from "./rules.ts";
@@ -51,16 +52,19 @@ export function expandTables(items: readonly Located[], scope: TableScope): Expa
   });
   separateNames(planned.filter(({ rule }) => isEmpty(rule.fields?.name)));
 
+  const shapes = new Map(tables.map((table) => [table, shapeOf(table)]));
   const tests = planned.flatMap(({ table, rule, name }) => {
     const at = assemble(rule, table, name);
     const test = validateTest(at, new InUsersWords(at, problems));
     if (!test) return [];
+    const misfit = misfitOf(test, shapes.get(table)!);
+    if (misfit) problems.error(at, misfit);
     if (isEmpty(rule.fields?.name) && isEmpty(rule.fields?.target)) {
       test.target = derivedTarget(scope.flowgroup, name);
     }
     return [{ test, at }];
   });
-  return { tests, shapes: tables.map(shapeOf) };
+  return { tests, shapes: [...shapes.values()] };
 }
 
 function resolveTable(item: Located, scope: TableScope): ResolvedTable | undefined {

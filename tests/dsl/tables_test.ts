@@ -207,6 +207,8 @@ Deno.test("each fault is reported once, at its line, in the words that were writ
     ["        min: 0"],
     ["        max: lots", /^"max" must be a number/],
     ['      k: { min: "${nope}" }', /Unknown token/],
+    ["      l: { type: date, min: 5 }", /needs a number, but "l" is declared as date/],
+    ["      m: { type: long, max: 2024-01-31 }", /needs a date or timestamp/],
     ["    checks:"],
     ["      sound: (a", /^"sound" has/],
     ["    tests:"],
