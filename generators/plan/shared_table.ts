@@ -1,7 +1,8 @@
 // The first dataset of `per_table`: one scan with a flag for each row rule, and a branch for each
 // other check.
 import { claimName, nameKey, plainWord, sparkName } from "../../dsl/sql/names.ts";
-import { hasSubquery, sqlString } from "../../dsl/sql/text.ts";
+import { sqlString } from "../../dsl/sql/text.ts";
+import { fitsOneMethod, IN_PARTS } from "./code_size.ts";
 import type { Evidence } from "./dataset.ts";
 import { clausesOf, outputsOf, selected, type TableRows } from "./rows.ts";
 import { filtered, type Scan } from "./scan.ts";
@@ -13,9 +14,6 @@ const LISTED = "plumbline_violated";
 const DETAILS = "plumbline_details";
 const NO_DETAILS = "CAST(NULL AS STRING)";
 const NONE_LISTED = "CAST(array() AS ARRAY<STRING>)";
-
-/** With more, Spark's one method for the whole scan may grow too long for the JVM to compile. */
-const MOST_FLAGS_IN_ONE_METHOD = 16;
 
 /** A query whose rows say what they violate in `LISTED`. */
 interface Branch {
@@ -142,11 +140,8 @@ ${listed.sql}
 
   private scanClauses(rows: TableRows, outputs: ReadonlyMap<string, string>): string {
     const flags = [...this.flags];
-    const wrapped = flags.length > MOST_FLAGS_IN_ONE_METHOD &&
-      flags.find(([, sql]) => !hasSubquery(sql));
-    if (wrapped) {
-      const why = "-- The lambda makes Spark compile this scan in parts";
-      wrapped[1] = `${why}\n  exists(array(${wrapped[1]}), flag -> flag)`;
+    if (!fitsOneMethod([...this.flags.values()], outputs.size)) {
+      flags[0][1] = `(${flags[0][1]}) AND ${IN_PARTS}`;
     }
     const items = [...flags.map(([flag, sql]) => `${sql} AS ${flag}`), ...selected(rows, outputs)];
     return `FROM (SELECT

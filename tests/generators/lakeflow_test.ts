@@ -77,3 +77,16 @@ Deno.test("a declared type makes a range one comparison", () => {
     /^ {2}orders.amount IS NOT NULL AND orders.amount < 0.5 AS orders_amount_range_violated,$/m,
   );
 });
+
+Deno.test("only a scan too long for one Java method is compiled in parts", () => {
+  const isSplit = (count) => {
+    const columns = Object.fromEntries(
+      Array.from({ length: count }, (_, i) => [`c${i}`, { min: 0, max: 9 }]),
+    );
+    const [{ text }] = generate(
+      parseYaml(JSON.stringify(group(undefined, { tables: [{ name: "t", columns }] }))),
+    );
+    return text.includes("flag -> flag");
+  };
+  deepEqual([10, 40].map(isSplit), [false, true]);
+});
