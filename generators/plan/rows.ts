@@ -82,9 +82,13 @@ export function clausesOf({ from, filter }: Rows, ...conditions: string[]): stri
   const all = (filter ? [filter, ...conditions] : conditions).filter((each) => each !== "true");
   if (all.length === 0) return `FROM ${from}`;
   // Spark reads `FROM t WHERE (name)` as the table alias WHERE, with a list of column names.
-  if (all.length === 1 && all[0] === filter && codeOf(filter).length === 3) all.push("true");
+  if (all.length === 1 && all[0] === filter && isOneWord(filter)) all.push("true");
   const guarded = all.map((each) => all.length > 1 && each !== filter ? `(${each})` : each);
   return `FROM ${from}\nWHERE ${guarded.join("\n  AND ")}`;
+}
+
+function isOneWord(filter: string): boolean {
+  return !/^[\w ().]+[<=>]/.test(filter) && codeOf(filter).length === 3;
 }
 
 /** Each of `columns` once, with a name that Delta can store and that is not yet `taken`. */

@@ -72,9 +72,7 @@ export function listedConditions(
     const holds = `coalesce(${userSql(expression)}, ${allowsNulls})`;
     // Lakeflow's expectations allow no subquery, and see the row without its table's name.
     const needsQuery = hasSubquery(expression) ||
-      expression.replace(/[`\s]/g, "").toLowerCase().includes(
-        `${qualifier.replace(/[`\s]/g, "").toLowerCase()}.`,
-      );
+      expression.includes(".") && bare(expression).includes(`${bare(qualifier)}.`);
     return {
       name,
       action: on_violation,
@@ -82,6 +80,10 @@ export function listedConditions(
       stated: needsQuery ? undefined : holds,
     };
   });
+}
+
+function bare(sql: string): string {
+  return sql.replace(/[`\s]/g, "").toLowerCase();
 }
 
 function eachValue(
