@@ -44,30 +44,26 @@ export class SharedTable {
 
   /** Adds the tests that judge the same rows. */
   add(scans: readonly Scan[]): Evidence[] {
-    const results = scans.map((scan) => this.addViolations(scan));
-    const limited = scans.flatMap((scan, index) =>
-      scan.verdicts[0].limit === undefined ? [] : [index]
-    );
-    if (limited.length === 0) return results.flat();
+    const results = new Map(scans.map((scan) => [scan, this.addViolations(scan)]));
+    const limited = scans.filter(({ verdicts }) => verdicts[0].limit !== undefined);
+    if (limited.length === 0) return [...results.values()].flat();
 
     // Whether a limit holds is a row of its own, so that it too is recorded before the update stops.
-    const { sql, names } = totalsQuery(limited.map((index) => scans[index]));
-    const exceeded = limited.flatMap((index, position) => {
-      results[index] = results[index].map((each) => ({
-        ...each,
-        verdict: this.listed(`limit of ${each.test.name}: ${each.name}`),
-      }));
-      return results[index].map((
-        { verdict },
-        at,
-      ): [string, string] => [verdict, `${names[position].failed[at]} > 0`]);
-    });
-    const anyExceeded = exceeded.map(([, condition]) => condition).join(" OR ");
+    const { sql, names } = totalsQuery(limited);
+    const exceeded = new Map<string, string>();
+    for (const [index, scan] of limited.entries()) {
+      const evidence = results.get(scan)!.map((each, at) => {
+        const verdict = this.listed(`limit of ${scan.test.name}: ${each.name}`);
+        exceeded.set(verdict, `${names[index].failed[at]} > 0`);
+        return { ...each, verdict };
+      });
+      results.set(scan, evidence);
+    }
     this.branches.push({
-      listed: listOf(exceeded),
-      clauses: clausesOf({ from: `(\n${sql}\n) AS totals` }, anyExceeded),
+      listed: listOf([...exceeded]),
+      clauses: clausesOf({ from: `(\n${sql}\n) AS totals` }, anyOf([...exceeded.values()])),
     });
-    return results.flat();
+    return [...results.values()].flat();
   }
 
   /** A row that violates nothing, since an empty dataset may yield no metrics. */
@@ -141,7 +137,8 @@ ${listed.sql}
   private scanClauses(rows: TableRows, outputs: ReadonlyMap<string, string>): string {
     const flags = [...this.flags];
     if (!fitsOneMethod([...this.flags.values()], outputs.size)) {
-      flags[0][1] = `(${flags[0][1]}) AND ${IN_PARTS}`;
+      // Behind AND, Spark would drop it where the flag cannot be true.
+      flags[0][1] = `(${flags[0][1]}) = ${IN_PARTS}`;
     }
     const items = [...flags.map(([flag, sql]) => `${sql} AS ${flag}`), ...selected(rows, outputs)];
     return `FROM (SELECT
