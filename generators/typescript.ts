@@ -1,8 +1,7 @@
 // Flowgroups as TypeScript modules that call the builders.
 import { camelCase } from "../dsl/builders/spelling.ts";
 import type { WrittenFlowgroup, WrittenTable } from "../dsl/resolve/written.ts";
-import { claimName, plainWord } from "../dsl/sql/names.ts";
-import { lastPart } from "../dsl/tables/names.ts";
+import { claimName, lastPart, plainWord } from "../dsl/sql/names.ts";
 import { call, type Code, Imports, print, raw } from "./typescript/code.ts";
 import { type Handle, setting, tableCall } from "./typescript/tables.ts";
 import { builderCall } from "./typescript/tests.ts";

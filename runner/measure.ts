@@ -1,11 +1,12 @@
 // Counts the violations of tests on any engine. Tests that judge the same rows share one query.
 import pLimit from "npm:p-limit@7.3.3";
-import { DefinitionError, quoted } from "../dsl/source/diagnostic.ts";
-import { nameParts } from "../dsl/sql/names.ts";
+import { DefinitionError } from "../dsl/source/diagnostic.ts";
+import { firstPart } from "../dsl/sql/names.ts";
 import type { Action } from "../generators/plan/check.ts";
 import type { Scan } from "../generators/plan/scan.ts";
 import { totalsQuery } from "../generators/plan/totals.ts";
 import { offendingColumns, sampleQuery } from "../generators/plan/violations.ts";
+import { storageError } from "./result_columns.ts";
 import type { Rows, Session } from "./session.ts";
 
 /** Violating rows, with the declared key first. */
@@ -121,14 +122,7 @@ async function count(
 async function unstorable({ query, rows }: Scan, session: Session): Promise<Error | undefined> {
   if (!query?.isUsers) return undefined;
   const answer = await attempt(session, `SELECT * FROM ${rows.from} LIMIT 0`);
-  if (answer instanceof Error) return answer;
-  const repeated = answer.columns.find((name, at, all) =>
-    all.findIndex((each) => each.toLowerCase() === name.toLowerCase()) < at
-  );
-  if (repeated === undefined) return undefined;
-  return new Error(
-    `The query returns two columns named ${quoted(repeated)}, which no table can hold`,
-  );
+  return answer instanceof Error ? answer : storageError(answer.columns);
 }
 
 /** The verdict stands even if its rows cannot be shown. */
@@ -138,9 +132,7 @@ async function sampleOf(scan: Scan, session: Session, most: number): Promise<Sam
   const { check } = scan;
   const folded = answer.columns.map((name) => name.toLowerCase());
   const positionsOf = (columns: readonly string[]): number[] =>
-    columns.map((name) => folded.indexOf(nameParts(name)[0].text.toLowerCase())).filter((at) =>
-      at >= 0
-    );
+    columns.map((name) => folded.indexOf(firstPart(name).toLowerCase())).filter((at) => at >= 0);
   const key = check.kind === "query"
     ? []
     : (check.kind === "rows" ? check : check.sides[0]).rows.key;

@@ -1,5 +1,5 @@
+import { onViolationOf } from "../../dsl/model/on_violation.ts";
 import { formatPlace } from "../../dsl/source/diagnostic.ts";
-import type { DataTest } from "../../dsl/model/model.gen.ts";
 import { ruleOf } from "../../dsl/model/words.ts";
 import { command, type Given } from "../arguments.ts";
 import { openProject, PROJECT_OPTIONS } from "../project.ts";
@@ -36,9 +36,4 @@ async function execute(options: Given<typeof OPTIONS>): Promise<number> {
     console.log(aligned([heading, ...rows]).join("\n"));
   }
   return 0;
-}
-
-function onViolationOf(test: DataTest): string[] {
-  const owners = "expectations" in test && test.expectations || [test];
-  return [...new Set(owners.map(({ on_violation }) => on_violation))];
 }

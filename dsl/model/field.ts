@@ -34,7 +34,7 @@ export interface FieldKind {
 
 const KINDS = new WeakMap<object, FieldKind>();
 
-export function kindOfField(field: object): FieldKind {
+function kindOfField(field: object): FieldKind {
   return KINDS.get(field) ?? { holds: "text" };
 }
 

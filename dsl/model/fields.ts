@@ -307,14 +307,16 @@ export const moment: Kind<string> = checkedText((text) => {
     : "must be a timestamp such as 2026-03-01T12:00:00Z";
 });
 
+export function integer(min: number, max: number, error: string): Kind<number> {
+  return normalized(
+    (value) => isScalar(value) && /^\d+$/.test(String(value)) ? Number(value) : value,
+    z.int({ error }).check(z.gte(min, error), z.lte(max, error)),
+  );
+}
+
 export const count: Kind<number> = holding(
   "scalar",
-  normalized(
-    (value) => isScalar(value) && /^\d+$/.test(String(value)) ? Number(value) : value,
-    z.int({ error: "must be a whole number from 0" }).check(
-      z.gte(0, "must be a whole number from 0"),
-    ),
-  ),
+  integer(0, Number.MAX_SAFE_INTEGER, "must be a whole number from 0"),
 );
 
 const rowsError =

@@ -1,6 +1,5 @@
 // Where test results are published, and the settings of the built-in providers.
-import { checkedText, type Kind, normalized, table, text, z } from "./fields.ts";
-import { isScalar } from "../source/located.ts";
+import { checkedText, integer, type Kind, table, text, z } from "./fields.ts";
 import { sparkName } from "../sql/names.ts";
 
 export type ProviderName = "delta" | "azure_devops" | "webhook";
@@ -25,13 +24,6 @@ export const HOOK_NAME = "plumbline_reporting_hook";
 
 const SAFE_ADDRESS = /^(https:\/\/[^\s/@]+|http:\/\/(localhost|127\.0\.0\.1)(:\d+)?)(\/[!-~]*)?$/;
 const SECRET = /^\$\{secret:[^}]+\}$/;
-
-function integer(min: number, max: number, error: string): Kind<number> {
-  return normalized(
-    (value) => isScalar(value) && /^\d+$/.test(String(value)) ? Number(value) : value,
-    z.int({ error }).check(z.gte(min, error), z.lte(max, error)),
-  );
-}
 
 function mappingOf<T>(
   key: z.ZodMiniString<string>,

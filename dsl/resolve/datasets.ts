@@ -1,8 +1,9 @@
 // Which datasets a flowgroup's tests become, and what they are called.
+import { onViolationOf } from "../model/on_violation.ts";
 import type { Flowgroup } from "../model/flowgroup.ts";
 import type { DataTest } from "../model/model.gen.ts";
-import { claimName, defaultTarget, nameKey, nameParts } from "../sql/names.ts";
-import { hasOwnTarget } from "../tables/names.ts";
+import { claimName, lastPart, nameKey } from "../sql/names.ts";
+import { derivedTarget, hasOwnTarget } from "../tables/names.ts";
 
 /** The tests that share the work on one table, and the names of their datasets. */
 export interface SharedSource {
@@ -29,20 +30,15 @@ export function groupTests(
   const taken = new Set<string>();
   const shared = [...groups.values()].map((tests) => {
     const table = tests[0].source as string;
-    const stem = claimName(defaultTarget(`${flowgroup}__${nameParts(table).at(-1)!.text}`), taken);
+    const stem = claimName(derivedTarget(flowgroup, lastPart(table)), taken);
     return {
       table,
       tests,
       violations: `${stem}_violations`,
-      gate: tests.some(canFail) ? `${stem}_gate` : undefined,
+      gate: tests.flatMap(onViolationOf).includes("fail") ? `${stem}_gate` : undefined,
     };
   });
   return { shared, own };
-}
-
-function canFail(test: DataTest): boolean {
-  const owners = "expectations" in test && test.expectations || [test];
-  return owners.some(({ on_violation }) => on_violation === "fail");
 }
 
 export function failuresTable({ target }: DataTest): string {

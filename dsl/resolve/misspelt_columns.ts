@@ -6,7 +6,7 @@ import type { Problems } from "../source/located.ts";
 import { SYNTAX } from "../sql/columns.ts";
 import { signs } from "../sql/levels.ts";
 import { codeOf, type Lexeme } from "../sql/lexer.ts";
-import { nameKey, nameParts, sparkName } from "../sql/names.ts";
+import { firstPart, nameKey, sparkName } from "../sql/names.ts";
 import { namesIn } from "../sql/text.ts";
 import { type FieldText, fieldTexts, placeIn } from "./field_texts.ts";
 import type { Resolved } from "./resolve.ts";
@@ -43,10 +43,6 @@ export function warnOfMisspeltColumns(flowgroups: readonly Resolved[], problems:
       );
     }
   }
-}
-
-function firstPart(name: string): string {
-  return nameParts(name)[0]?.text ?? name;
 }
 
 /** Such as `address1` and `address2`. */

@@ -5,7 +5,7 @@ import type { Located, Problems } from "../source/located.ts";
 import { datasetsOf } from "./datasets.ts";
 
 /** Of datasets, and of source files. */
-export const PIPELINE_LIMIT = 1000;
+const PIPELINE_LIMIT = 1000;
 
 /** The reporting hook, and LHP's file for a shared flowgroup, are source files too. */
 export function checkPipelineSizes(

@@ -18,7 +18,7 @@ import { sqlFault } from "../sql/faults.ts";
 
 type TestType = DataTest["test_type"];
 
-export function keysOf(type: TestType): string[] {
+function keysOf(type: TestType): string[] {
   return [...fieldsOf(type).keys()];
 }
 

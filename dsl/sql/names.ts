@@ -19,6 +19,24 @@ export function nameParts(name: string): NamePart[] {
   }));
 }
 
+export function firstPart(name: string): string {
+  return nameParts(name)[0]?.text ?? name;
+}
+
+export function lastPart(name: string): string {
+  return nameParts(name).at(-1)?.text ?? name;
+}
+
+/** The first of `names` that repeats an earlier one, in any letter case. */
+export function repeatedName(names: readonly string[]): string | undefined {
+  const seen = new Set<string>();
+  return names.find((name) => {
+    const isRepeated = seen.has(name.toLowerCase());
+    seen.add(name.toLowerCase());
+    return isRepeated;
+  });
+}
+
 /** The same for every spelling that Spark takes for one name. */
 export function nameKey(name: string): string {
   if (SIMPLE_NAME.test(name)) return name.toLowerCase();

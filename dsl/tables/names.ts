@@ -7,10 +7,6 @@ export function nameOf(text: string): string {
   return /^\w+$/.test(text) ? text : text.match(/[\p{L}\p{M}\p{N}]+/gu)?.join("_") ?? "";
 }
 
-export function lastPart(table: string): string {
-  return nameParts(table).at(-1)?.text ?? table;
-}
-
 /** For each table its last name part, then the parts in which others of that name differ. */
 export function prefixesOf(tables: readonly string[]): string[] {
   const reversed = tables.map((table) => nameParts(table).map(({ text }) => text).reverse());

@@ -6,10 +6,9 @@ import type { TestTypeName } from "../model/schema.ts";
 import { testTypeOf } from "../resolve/validate.ts";
 import { nearMiss, quoted } from "../source/diagnostic.ts";
 import { isEmpty, isScalar, type Located, type Problems } from "../source/located.ts";
-import { nameKey } from "../sql/names.ts";
+import { lastPart, nameKey } from "../sql/names.ts";
 import type { Parts } from "./assembled.ts";
 import type { DeclaredCheck, DeclaredColumn, TableDeclaration } from "./declaration.ts";
-import { lastPart } from "./names.ts";
 import { type DeclaredNames, splitReference } from "./references.ts";
 
 export interface DeclaredRule {

@@ -1,4 +1,5 @@
 // What the reader of each format takes and gives.
+import { repeatedName } from "../../dsl/sql/names.ts";
 import { quoted } from "../../dsl/source/diagnostic.ts";
 import type { Database } from "../duckdb/database.ts";
 import { identifier } from "../duckdb/sql.ts";
@@ -41,6 +42,6 @@ export function queryOf({ from, columns }: Reading): string {
 export function checkNames(columns: readonly string[]): void {
   const names = columns.map((name) => name.toLowerCase());
   if (names.includes("")) throw new Error("it has a column without a name");
-  const repeated = names.find((name, i) => names.indexOf(name) !== i);
+  const repeated = repeatedName(names);
   if (repeated !== undefined) throw new Error(`it has two columns named ${quoted(repeated)}`);
 }

@@ -1,5 +1,6 @@
 // Names are resolved here, by Spark's rules. DuckDB would take a missing column for a whole row
 // or a function.
+import { storageError } from "../result_columns.ts";
 import { quoted, suggestion } from "../../dsl/source/diagnostic.ts";
 import { sparkIdentifier } from "../../dsl/sql/names.ts";
 import { text } from "../duckdb/sql.ts";
@@ -29,15 +30,8 @@ export function dottedName(path: readonly string[]): string {
 }
 
 export function refuseRepeatedNames(names: readonly string[]): void {
-  const seen = new Set<string>();
-  for (const name of names) {
-    if (seen.has(name.toLowerCase())) {
-      throw new Error(
-        `The query returns two columns named ${quoted(name)}, which no table can hold`,
-      );
-    }
-    seen.add(name.toLowerCase());
-  }
+  const error = storageError(names);
+  if (error) throw error;
 }
 
 function columnsUnder(

@@ -1,7 +1,7 @@
 // The event hook of a pipeline, as one file. Lakeflow runs every file in the pipeline's folder as
 // source, so a module that the hook imported from there would run twice.
 import { createHash } from "node:crypto";
-import { nameParts } from "../../../dsl/sql/names.ts";
+import { lastPart } from "../../../dsl/sql/names.ts";
 import { HOOK_NAME, type Reporting } from "../../../dsl/model/reporting.ts";
 import type { Flowgroup } from "../../../dsl/model/flowgroup.ts";
 import type { GeneratedFile } from "../flowgroup_file.ts";
@@ -65,7 +65,7 @@ function reportedIn(flowgroup: Flowgroup): Reported[] {
 }
 
 function nameInEvents(dataset: string): string {
-  return nameParts(dataset).at(-1)!.text.toLowerCase();
+  return lastPart(dataset).toLowerCase();
 }
 
 function hookText(tests: readonly Reported[], { provider, config }: Reporting): string {
